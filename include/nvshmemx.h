@@ -1,5 +1,6 @@
-/* All of nvshmem.h, and the tile calls. */
+/* All of nvshmem.h, collective launch and the tile calls. */
 #pragma once
 
 #include "nvshmem.h"
+#include "nvshmem/launch.h"
 #include "nvshmem/tile.h"

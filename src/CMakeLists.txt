@@ -10,22 +10,40 @@ set(public_includes ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
 add_library(isomem_objects OBJECT
   bootstrap/control_channel.cpp
   bootstrap/environment.cpp
+  bootstrap/global_exit.cpp
+  bootstrap/meeting_point.cpp
   bootstrap/mpi.cpp
   bootstrap/service_thread.cpp
   bootstrap/socket_mesh.cpp
+  bootstrap/tcp.cpp
+  bootstrap/unique_id.cpp
   core/fault_text.cpp
   core/log.cpp
   core/parse.cpp
   core/posix.cpp
   core/settings.cpp
   device/kernels.cu
+  host/api/arithmetic.cu
+  host/api/atomics.cu
   host/api/barrier.cpp
+  host/api/buffers.cpp
+  host/api/copies.cu
+  host/api/extremes.cu
+  host/api/launches.cpp
   host/api/memory.cpp
+  host/api/queries.cpp
+  host/api/rma.cpp
   host/api/runtime.cpp
   host/api/teams.cpp
+  host/api/waits.cu
+  host/collective.cpp
   host/heap.cpp
   host/job.cpp
+  host/lent_buffers.cpp
+  host/plan.cpp
   host/range_allocator.cpp
+  host/registered_buffers.cpp
+  host/rma.cpp
   host/runtime.cpp
   host/team/arena.cpp
   host/team/creation.cpp
@@ -54,11 +72,14 @@ set_target_properties(isomem PROPERTIES
 
 if(ISOMEM_BACKEND_CUDA)
   target_sources(isomem_objects PRIVATE
+    host/api/modules.cpp
     platform/cuda/device.cpp
     platform/cuda/driver.cpp
+    platform/cuda/last_initialiser.cpp
     platform/cuda/multicast.cpp
     platform/cuda/state_copies.cpp
-    platform/cuda/virtual_memory.cpp)
+    platform/cuda/virtual_memory.cpp
+    platform/cuda/work.cpp)
   target_link_libraries(isomem_objects PUBLIC CUDA::cudart_static)
   target_include_directories(isomem SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
 else()
@@ -69,7 +90,8 @@ else()
     platform/cpu/launch.cpp
     platform/cpu/multicast.cpp
     platform/cpu/shared_memory.cpp
-    platform/cpu/stream.cpp)
+    platform/cpu/stream.cpp
+    platform/cpu/work.cpp)
   target_link_libraries(isomem_objects PUBLIC Boost::context)
 endif()
 

@@ -1,12 +1,14 @@
-// Launches, streams and copies under one spelling for every back end. It uses nothing of the
-// library's runtime on a GPU, so a program written with it also builds against NVSHMEM.
+// Launches, streams, graphs and copies under one spelling for every back end. It uses nothing of
+// the library's runtime on a GPU, so a program written with it also builds against NVSHMEM.
 //
-//   isomem::device_count(), set_device(index), multiprocessor_count(), free_memory(),
-//   synchronize_device() isomem::create_stream(), destroy_stream(stream), synchronize(stream)
-//   isomem::launch(kernel, grid, block, shared_bytes, stream, arguments...)
-//   isomem::dynamic_shared<T>()                                        in a kernel
-//   isomem::copy_async(to, from, bytes, stream), fill_async(to, byte, bytes, stream)
-//   isomem::allocate_local(bytes), free_local(pointer)                 outside the symmetric heap
+//   device_count(), set_device(index), multiprocessor_count(), free_memory(), synchronize_device()
+//   create_stream(), destroy_stream(stream), synchronize(stream)
+//   launch(kernel, grid, block, shared_bytes, stream, arguments...)
+//   kernel_address(kernel)                       for nvshmemx_collective_launch
+//   Graph(stream, enqueue), replay(stream)       what enqueue() puts on the stream, captured
+//   dynamic_shared<T>()                          in a kernel
+//   copy_async(to, from, bytes, stream), fill_async(to, byte, bytes, stream)
+//   allocate_local(bytes), free_local(pointer)   outside the symmetric heap
 //
 // A null stream is the default stream. Failures throw std::runtime_error.
 #pragma once

@@ -1,10 +1,8 @@
 /* The interface's records, with NVSHMEM's names, fields and sizes. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-
 #include "isomem/core/constants.h"
+#include "isomem/core/integers.h"
 #include "isomem/platform/types.h"
 
 #define ISOMEM_RECORD_VERSION(type) ((1 << 16) + (int)sizeof(type))

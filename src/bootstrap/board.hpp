@@ -16,6 +16,8 @@ enum class Topic : std::uint32_t {
   kBarrier,
   kAllocate,
   kFree,
+  kLend,
+  kCollective,
   kCreateTeam,
   kDestroyTeam,
   kMulticast,
@@ -39,7 +41,8 @@ struct alignas(64) PeRecord {
 };
 
 struct Board {
-  std::atomic<int> first_lost;  // that PE plus one
+  std::atomic<int> first_lost;   // that PE plus one
+  std::atomic<int> global_exit;  // see global_exit.cpp
   std::array<PeRecord, kMaxPes> pes;
   // By receiver, sender and the parity of the sequence. Two suffice: in an exchange each PE hears
   // from every PE that it writes to.

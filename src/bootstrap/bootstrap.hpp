@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/settings.hpp"
+#include "nvshmem/types.h"
 
 namespace isomem {
 
@@ -23,6 +24,16 @@ Bootstrap mpi_bootstrap(const void* communicator);
 // Whether this library started MPI, and it is still running.
 bool must_finish_mpi();
 void finish_mpi();
+
+// If the job was started through MPI, ends it through that.
+void abort_mpi(int status);
+
+// Any process of the host can make an id, and must then live until its job has started.
+nvshmemx_uniqueid_t new_unique_id(const Settings& settings);
+Bootstrap unique_id_bootstrap(const nvshmemx_uniqueid_args_t& arguments, const Settings& settings);
+
+// Always throws.
+Bootstrap openshmem_bootstrap();
 
 // MPI under a launcher, and a job of one PE without.
 Bootstrap environment_bootstrap(const Settings& settings);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include "bootstrap/global_exit.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/patience.hpp"
@@ -21,6 +22,8 @@ std::string_view name_of(Topic topic) {
                               "a barrier",
                               "an allocation",
                               "a free",
+                              "a symmetric registration",
+                              "a data collective",
                               "a team's creation",
                               "a team's destruction",
                               "setting up multicast",
@@ -56,6 +59,14 @@ ControlChannel::ControlChannel(const Bootstrap& bootstrap)
 ControlChannel::~ControlChannel() { leave(); }
 
 void ControlChannel::leave() { board().pes.at(pe_).left = true; }
+
+void ControlChannel::exit_globally(int status) { isomem::exit_globally(board(), status); }
+
+std::uint64_t ControlChannel::pes_that_left() const {
+  std::uint64_t bits = 0;
+  for (const int pe : world_) bits |= (board().pes.at(pe).left ? std::uint64_t{1} : 0) << pe;
+  return bits;
+}
 
 void ControlChannel::wait_until_all_have_left() const {
   const Patience patience;
@@ -106,6 +117,7 @@ const Message& ControlChannel::await_message(int from, Topic topic) {
   };
   for (const Patience patience; !arrived(); patience.pause()) {
     if (board().pes.at(from).left && !arrived()) {
+      follow_global_exit(board());
       log::fatal(
           fmt::format("PE {} has exited, but this PE waits for it in {}", from, name_of(topic)));
     }

@@ -67,6 +67,9 @@ class ControlChannel {
   // From now on this process may end. That is an error only for a peer that waits for it.
   void leave();
   void wait_until_all_have_left() const;
+  [[nodiscard]] std::uint64_t pes_that_left() const;  // a bit each
+
+  [[noreturn]] void exit_globally(int status);
 
  private:
   void exchange(Members members, Topic topic, std::span<std::byte> results,

@@ -34,7 +34,13 @@ Bootstrap single_process() {
 
 }  // namespace
 
+Bootstrap openshmem_bootstrap() {
+  throw Error(NVSHMEMX_ERROR_NOT_SUPPORTED,
+              "isomem has no OpenSHMEM bootstrap; start from MPI, or hand round a unique id");
+}
+
 Bootstrap environment_bootstrap(const Settings& settings) {
+  if (settings.bootstrap == BootstrapChoice::kOpenShmem) return openshmem_bootstrap();
   const auto* const launcher = std::ranges::find_if(
       kLaunchers, [](const Launcher& candidate) { return process_count(candidate) > 1; });
   const bool launched = launcher != kLaunchers.end();

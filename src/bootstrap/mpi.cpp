@@ -47,4 +47,8 @@ bool must_finish_mpi() { return plugin != nullptr && plugin->needs_finish(); }
 
 void finish_mpi() { plugin->finish(); }
 
+void abort_mpi(int status) {
+  if (plugin != nullptr) plugin->abort(status);
+}
+
 }  // namespace isomem

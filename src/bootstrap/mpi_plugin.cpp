@@ -41,9 +41,13 @@ bool needs_finish() { return started_here && !holds(MPI_Finalized); }
 
 void finish() { MPI_Finalize(); }
 
+void abort_job(int status) {
+  if (holds(MPI_Initialized) && !holds(MPI_Finalized)) MPI_Abort(MPI_COMM_WORLD, status);
+}
+
 }  // namespace
 
 const isomem::MpiPlugin* isomem_mpi_plugin() {
-  static constexpr isomem::MpiPlugin kPlugin{join, all_gather, needs_finish, finish};
+  static constexpr isomem::MpiPlugin kPlugin{join, all_gather, needs_finish, finish, abort_job};
   return &kPlugin;
 }

@@ -14,6 +14,7 @@ struct MpiPlugin {
                             int bytes_each);
   bool (*needs_finish)();
   void (*finish)();
+  void (*abort)(int status);
 };
 
 }  // namespace isomem

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "bootstrap/global_exit.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 
@@ -44,6 +45,7 @@ void ServiceThread::serve(const SocketMesh& mesh, Board& board, int pe_count) {
 
   while (watched.back().revents == 0) {
     poll(watched.data(), watched.size(), kCheckIntervalMs);
+    follow_global_exit(board);
     if (const std::lock_guard lock(mutex_); check_) check_();
     for (int pe = 0; pe < pe_count; ++pe) {
       if (watched[pe].revents == 0) continue;

@@ -35,9 +35,7 @@ struct Greeting {
 constexpr int kConnectTimeoutMs = 120'000;
 
 Endpoint new_endpoint() {
-  std::array<char, HOST_NAME_MAX + 1> host{};
-  check_system(gethostname(host.data(), host.size()), "get the host's name");
-  return {ShortText<HOST_NAME_MAX + 1>(host.data()), random_word(), {random_word(), random_word()}};
+  return {ShortText<HOST_NAME_MAX + 1>(host_name()), random_word(), {random_word(), random_word()}};
 }
 
 Descriptor new_socket() {

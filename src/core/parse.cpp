@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <ranges>
 
 namespace isomem {
 namespace {
@@ -30,6 +31,13 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return lower;
+}
+
+std::vector<std::string_view> parse_list(std::string_view text) {
+  std::vector<std::string_view> entries;
+  for (const auto entry : std::views::split(text, ','))
+    entries.push_back(trimmed({entry.begin(), entry.end()}));
+  return entries;
 }
 
 std::optional<long long> parse_integer(std::string_view text) {

@@ -5,11 +5,15 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace isomem {
 
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
+
+// The entries between commas, trimmed.
+std::vector<std::string_view> parse_list(std::string_view text);
 
 // Decimal, 0x hexadecimal or leading-0 octal.
 std::optional<long long> parse_integer(std::string_view text);

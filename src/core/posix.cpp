@@ -5,6 +5,9 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
+
 #include "core/error.hpp"
 
 namespace isomem {
@@ -27,6 +30,12 @@ Owned<char> map_shared_memory(const Descriptor& memory, std::size_t bytes) {
   void* const base = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, memory.number(), 0);
   if (base == MAP_FAILED) throw_errno("map shared memory");
   return {static_cast<char*>(base), [bytes](char* mapped) { munmap(mapped, bytes); }};
+}
+
+std::string host_name() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  check_system(gethostname(name.data(), name.size()), "get the host's name");
+  return name.data();
 }
 
 std::uint64_t random_word() {

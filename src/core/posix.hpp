@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 
 namespace isomem {
@@ -38,5 +39,6 @@ Descriptor create_shared_memory(std::size_t bytes);
 Owned<char> map_shared_memory(const Descriptor& memory, std::size_t bytes);
 
 std::uint64_t random_word();
+std::string host_name();
 
 }  // namespace isomem

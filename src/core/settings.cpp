@@ -1,5 +1,8 @@
 #include "core/settings.hpp"
 
+#include <sys/socket.h>
+
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
 #include <functional>
@@ -14,7 +17,7 @@ namespace {
 struct Field {
   std::string accepts;
   std::function<bool(Settings&, std::string_view)> assign;
-  std::function<std::uint64_t(const Settings&)> value;
+  std::function<std::uint64_t(const Settings&)> value;  // of a number or a switch
 };
 
 template <class T, class Parse>
@@ -25,10 +28,13 @@ Field field(T Settings::* member, std::string accepts, const Parse& parse) {
     if (parsed) settings.*member = *parsed;
     return parsed.has_value();
   };
-  const auto value = [=](const Settings& settings) {
-    return static_cast<std::uint64_t>(settings.*member);
-  };
-  return {std::move(accepts), assign, value};
+  Field made{std::move(accepts), assign, nullptr};
+  if constexpr (std::is_integral_v<T>) {
+    made.value = [=](const Settings& settings) {
+      return static_cast<std::uint64_t>(settings.*member);
+    };
+  }
+  return made;
 }
 
 Field boolean(bool Settings::* member) { return field(member, "on or off", parse_boolean); }
@@ -58,6 +64,24 @@ Field choice(T Settings::* member, const std::vector<std::pair<std::string_view,
   });
 }
 
+Field free_text(std::string Settings::* member, std::string accepts) {
+  return field(member, std::move(accepts),
+               [](std::string_view given) { return std::optional(std::string(given)); });
+}
+
+// NVSHMEM's groups of calls are not told apart: naming any turns all on.
+Field groups(bool Settings::* member) {
+  return field(member, "off, on or names of groups", [](std::string_view given) {
+    return std::optional(parse_boolean(given).value_or(true));
+  });
+}
+
+Field subsystems(log::Subsystems Settings::* member) {
+  return field(member,
+               fmt::format("a list from {}; a leading ^ inverts it", log::subsystem_names()),
+               log::parse_subsystems);
+}
+
 enum class Scope { kThisPe, kAllPes };
 
 struct Setting {
@@ -66,6 +90,10 @@ struct Setting {
   Field field;
   Scope scope;
   std::string_view meaning;
+
+  [[nodiscard]] std::string_view current() const {
+    return environment(name).value_or(default_text);
+  }
 };
 
 std::vector<Setting> table() {
@@ -78,17 +106,51 @@ std::vector<Setting> table() {
                                      {"PMIX", kByLauncher},
                                      {"UID", kByLauncher},
                                      {"plugin", kByLauncher},
-                                     {"MPI", kMpi}}),
+                                     {"MPI", kMpi},
+                                     {"SHMEM", kOpenShmem}}),
        kThisPe,
-       "`MPI` always starts MPI. The others use MPI under a launcher, and one PE without."},
+       "For a plain init. `MPI` always starts MPI, and `SHMEM` is refused. The others use MPI "
+       "under a launcher, and one PE without."},
+      {"NVSHMEM_BOOTSTRAP_TWO_STAGE", "off", boolean(&Settings::two_stages), kThisPe,
+       "Init only numbers the PEs, even if a device has been selected."},
+      {"NVSHMEM_BOOTSTRAP_UID_SOCK_IFNAME", "lo",
+       free_text(&Settings::id_interfaces,
+                 "a list of name prefixes; a leading = means whole names, and ^ inverts"),
+       kThisPe, "The interface on which `nvshmemx_get_uniqueid` listens."},
+      {"NVSHMEM_BOOTSTRAP_UID_SOCK_FAMILY", "AF_INET",
+       choice(&Settings::id_family, {{"AF_INET", AF_INET}, {"AF_INET6", AF_INET6}}), kThisPe,
+       "Which of that interface's addresses it uses."},
+      {"NVSHMEM_BOOTSTRAP_UID_SESSION_ID", "",
+       free_text(&Settings::id_address, "host:port or [IPv6]:port"), kThisPe,
+       "Where the PEs meet, with rank 0 listening. The id is then not read, so it has no secret."},
+      {"NVSHMEM_VERSION", "off", boolean(&Settings::print_version), kThisPe,
+       "PE 0 prints the version at init."},
+      {"NVSHMEM_INFO", "off", boolean(&Settings::print_settings), kThisPe,
+       "PE 0 prints all settings at init."},
       {"NVSHMEM_DEBUG", "WARN",
        choice(&Settings::log_level, {{"NONE", kWarn},
-                                     {"VERSION", kWarn},
+                                     {"VERSION", kVersion},
                                      {"WARN", kWarn},
                                      {"INFO", kInfo},
                                      {"ABORT", kInfo},
                                      {"TRACE", kInfo}}),
-       kThisPe, "From `INFO` on, also says what the library sets up."},
+       kThisPe,
+       "`VERSION` prints the version. From `INFO` on, it also says what the library sets up."},
+      {"NVSHMEM_DEBUG_SUBSYS", "ALL", subsystems(&Settings::log_subsystems), kThisPe,
+       "Which `INFO` lines are written."},
+      {"NVSHMEM_DEBUG_FILE", "",
+       free_text(&Settings::log_file, "a path, with %h for the host and %p for the process"),
+       kThisPe, "Lines are appended here. Errors and warnings still go to standard error too."},
+      {"NVSHMEM_DEBUG_ATTACH_DELAY", "0", integer(&Settings::attach_delay_s, 0, INT_MAX), kThisPe,
+       "Seconds for which init pauses, after printing the process id, so that a debugger can "
+       "attach."},
+      {"NVSHMEM_NVTX", "off", groups(&Settings::trace), kThisPe,
+       "Marks the host's calls as NVTX ranges."},
+      {"NVSHMEM_HEAP_KIND", "VIDMEM",
+       choice(&Settings::heap_kind, {{"VIDMEM", HeapKind::kDevice}, {"DEVICE", HeapKind::kDevice}}),
+       kThisPe,
+       "The heap is device memory. `SYSMEM` is refused, since a program would then access it from "
+       "the host."},
       {"NVSHMEM_MAX_MEMORY_PER_GPU", "256G", size(&Settings::heap_limit), kAllPes,
        "How far the heap may grow. The PE's share of its device's memory limits it too."},
       {"NVSHMEM_CUMEM_GRANULARITY", "512M", size(&Settings::heap_step), kAllPes,
@@ -102,9 +164,12 @@ std::vector<Setting> table() {
        "How many teams of its own a PE can be in at once. Predefined teams and duplicates come on "
        "top."},
       {"NVSHMEM_MAX_CTAS", "128", integer(&Settings::duplicates, 1, 1024), kAllPes,
-       "Duplicates of each team: how many blocks can work on it at once."},
+       "Duplicates of each team: the most blocks that a host or stream collective uses."},
       {"NVSHMEM_DISABLE_NVLS", "off", boolean(&Settings::no_multicast), kThisPe,
        "Teams with this PE in them use peer mapping, never multicast."},
+      {"NVSHMEM_IGNORE_CUDA_MPS_ACTIVE_THREAD_PERCENTAGE", "off", boolean(&Settings::trust_mps),
+       kAllPes,
+       "Under MPS, the status is `FULL_MPG` even if the PEs' shares add up to more than the GPU."},
       {"ISOMEM_CPU_MULTICAST_SLOTS", "0", integer(&Settings::cpu_multicast_slots, 0, 4096), kThisPe,
        "CPU back end: how many software multicast objects a PE can join. They are for testing, and "
        "slow."},
@@ -124,10 +189,9 @@ std::optional<std::string_view> environment(const char* name) {
 Settings read_settings() {
   Settings settings;
   for (const Setting& setting : table()) {
-    const std::string_view text = environment(setting.name).value_or(setting.default_text);
-    if (!setting.field.assign(settings, text)) {
+    if (!setting.field.assign(settings, setting.current())) {
       throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "{}={} is not valid; set it to {}", setting.name,
-                  text, setting.field.accepts);
+                  setting.current(), setting.field.accepts);
     }
   }
   return settings;
@@ -140,6 +204,13 @@ std::vector<SharedSetting> shared_settings(const Settings& settings) {
       shared.push_back({setting.name, setting.field.value(settings)});
   }
   return shared;
+}
+
+std::string list_settings() {
+  std::string lines;
+  for (const Setting& setting : table())
+    lines += fmt::format("{}={}\n", setting.name, setting.current());
+  return lines;
 }
 
 std::string describe_settings() {

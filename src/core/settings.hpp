@@ -11,12 +11,24 @@
 
 namespace isomem {
 
-enum class BootstrapChoice { kByLauncher, kMpi };
+enum class BootstrapChoice { kByLauncher, kMpi, kOpenShmem };
+enum class HeapKind { kDevice };
 
 // The table in settings.cpp names, documents and gives a default to each of these.
 struct Settings {
   BootstrapChoice bootstrap{};
+  bool two_stages = false;
+  std::string id_interfaces;
+  int id_family = 0;
+  std::string id_address;
+  bool print_version = false;
+  bool print_settings = false;
   log::Level log_level{};
+  log::Subsystems log_subsystems{};
+  std::string log_file;
+  int attach_delay_s = 0;
+  bool trace = false;
+  HeapKind heap_kind{};
   std::size_t heap_limit = 0;
   std::size_t heap_step = 0;
   bool fixed_heap = false;
@@ -24,6 +36,7 @@ struct Settings {
   int max_teams = 0;
   int duplicates = 0;
   bool no_multicast = false;
+  bool trust_mps = false;
   int cpu_multicast_slots = 0;
   int cpu_schedule_seed = 0;
 };
@@ -40,6 +53,9 @@ std::vector<SharedSetting> shared_settings(const Settings& settings);
 
 // The table as Markdown, for the manual.
 std::string describe_settings();
+
+// Each variable with the text that it has now, a line each.
+std::string list_settings();
 
 // An environment variable, trimmed. A blank one counts as unset.
 std::optional<std::string_view> environment(const char* name);

@@ -1,33 +1,77 @@
+#include <vector>
+
 #include "device/kernels.hpp"
+#include "device/task.hpp"
+#include "isomem/device/access.hpp"
 #include "isomem/device/barrier.hpp"
-#include "isomem/device/group.hpp"
-#include "isomem/platform/launch.hpp"
+#include "isomem/device/signal.hpp"
 
 namespace isomem::kernels {
 namespace {
 
-__global__ void barrier_kernel(nvshmem_team_t team) { device::barrier(device::Warp{}, team); }
-
-__global__ void multicast_sum_kernel(const char* words, char* sums) {
-  using Load = platform::MulticastLoad<platform::Combination::kSum, uint32_t>;
-  platform::fence_aliases();
-  if (platform::kHasMulticast) platform::multicast_store(sums, Load::load(words));
-  platform::fence_aliases();
+std::vector<void (*)()>& loaders() {
+  static std::vector<void (*)()> all;
+  return all;
 }
+
+struct BarrierTask {
+  nvshmem_team_t team;
+
+  ISOMEM_DEVICE void operator()() const {
+    device::Barrier(Block{}, device::Team(team)).sync(device::Past::kNone);
+  }
+};
+
+struct StoreTask {
+  char* variable;
+  uint64_t bits;
+  size_t bytes;
+
+  ISOMEM_DEVICE void operator()() const { device::WidestAccess(bytes).store(variable, bits); }
+};
+
+struct SignalTask {
+  device::Signal signal;
+  int pe;
+
+  ISOMEM_DEVICE void operator()() const { signal.send({"signal"}, pe); }
+};
+
+struct MulticastSumTask {
+  const char* words;
+  char* sums;
+
+  ISOMEM_DEVICE void operator()() const {
+    using Load = platform::MulticastLoad<platform::Combination::kSum, uint32_t>;
+    platform::fence_aliases();
+    if (platform::kHasMulticast) platform::multicast_store(sums, Load::load(words));
+    platform::fence_aliases();
+  }
+};
 
 }  // namespace
 
 void preload() {
-  platform::preload(barrier_kernel);
-  platform::preload(multicast_sum_kernel);
+  for (const auto load : loaders()) load();
 }
 
+bool add_to_preload(void (*load)()) { return loaders().emplace_back(load) != nullptr; }
+
 void barrier(nvshmem_team_t team, isomem_stream_t stream) {
-  launch(barrier_kernel, 1, platform::kWarpSize, 0, stream, team);
+  start(BarrierTask{team}, stream, 1,
+        device::lesser(platform::kWarpSize, platform::kOwnBlockThreads));
+}
+
+void store(char* variable, uint64_t bits, size_t bytes, isomem_stream_t stream) {
+  start(StoreTask{variable, bits, bytes}, stream);
+}
+
+void add_to_signal(uint64_t* word, uint64_t value, int pe, isomem_stream_t stream) {
+  start(SignalTask{{word, value, NVSHMEM_SIGNAL_ADD}, pe}, stream);
 }
 
 void multicast_sum(const char* words, char* sums, isomem_stream_t stream) {
-  launch(multicast_sum_kernel, 1, 1, 0, stream, words, sums);
+  start(MulticastSumTask{words, sums}, stream);
 }
 
 }  // namespace isomem::kernels

@@ -1,14 +1,24 @@
-// The library's own kernels: thin wrappers round the device algorithms.
+// Those of the library's kernels that host files start.
 #pragma once
+
+#include <cstddef>
+#include <cstdint>
 
 #include "isomem/core/constants.h"
 #include "isomem/platform/types.h"
 
 namespace isomem::kernels {
 
+// Loads every kernel of the library. A first launch would, but can deadlock behind a spinning one.
 void preload();
+bool add_to_preload(void (*load)());
 
 void barrier(nvshmem_team_t team, isomem_stream_t stream);
+
+// Stores the low `bytes` of `bits` in one access.
+void store(char* variable, std::uint64_t bits, std::size_t bytes, isomem_stream_t stream);
+
+void add_to_signal(std::uint64_t* word, std::uint64_t value, int pe, isomem_stream_t stream);
 
 // Adds up the members' words at one multicast address, and stores the sum to all at another.
 void multicast_sum(const char* words, char* sums, isomem_stream_t stream);

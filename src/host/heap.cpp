@@ -4,7 +4,7 @@
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
-#include "host/default_stream.hpp"
+#include "host/earlier_work.hpp"
 
 namespace isomem {
 
@@ -30,7 +30,7 @@ char* Heap::allocate(Request request) {
 
 void Heap::require_same_everywhere(Request request) {
   const auto requests = channel_.gather(channel_.world(), Topic::kAllocate, [&] {
-    let_default_stream_finish(device_);
+    finish_earlier_work(device_);
     return request;
   });
   const auto describe = [](const Request& asked) {
@@ -69,7 +69,7 @@ void Heap::release(const char* pointer) {
                   "{} is not a live allocation of the symmetric heap; was it freed already?",
                   static_cast<const void*>(pointer));
     }
-    let_default_stream_finish(device_);
+    finish_earlier_work(device_);
     return offset;
   });
   for (const int pe : channel_.world()) {
@@ -82,12 +82,6 @@ void Heap::release(const char* pointer) {
 
 std::size_t Heap::offset_of(const char* pointer) const {
   return std::bit_cast<std::uintptr_t>(pointer) - std::bit_cast<std::uintptr_t>(space_.heap());
-}
-
-char* Heap::peer_pointer(const char* pointer, int pe) const {
-  const std::size_t offset = offset_of(pointer);
-  if (pe < 0 || pe >= channel_.pe_count() || offset >= space_.heap_mapped()) return nullptr;
-  return space_.heap() + space_.peer_offset(pe) + offset;
 }
 
 }  // namespace isomem

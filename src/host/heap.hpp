@@ -23,9 +23,6 @@ class Heap {
   char* allocate(Request request);
   void release(const char* pointer);
 
-  // Null if the pointer is outside the heap or there is no such PE.
-  [[nodiscard]] char* peer_pointer(const char* pointer, int pe) const;
-
  private:
   [[nodiscard]] std::size_t offset_of(const char* pointer) const;
   void require_same_everywhere(Request request);

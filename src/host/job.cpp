@@ -6,7 +6,8 @@
 #include "core/error.hpp"
 #include "core/fault_text.hpp"
 #include "device/kernels.hpp"
-#include "host/default_stream.hpp"
+#include "host/earlier_work.hpp"
+#include "isomem/device/arithmetic.hpp"
 #include "isomem/device/multicast_window.hpp"
 
 namespace isomem {
@@ -29,15 +30,20 @@ Job::Job(ControlChannel& channel, const Settings& settings)
       space_(channel, *device_, topology_, settings,
              capacity_.arena_bytes() + sizeof(std::uint64_t)),
       heap_(channel, *device_, space_),
+      lent_buffers_(channel, *device_, space_),
       teams_(channel, *device_, TeamArena(*device_, space_, capacity_),
              MulticastGroups(channel, *device_, space_, topology_)),
-      fault_(device_->allocate_pinned(sizeof(Fault))) {
+      notices_(device_->allocate_pinned(sizeof(Notices))) {
   channel_.agree(channel_.world(), Topic::kStart, [&] {
-    kernels::preload();
+    device_->use(kernels::preload);
     publish();
   });
-  channel_.service().watch([this] { end_on_fault(); });
-  log::info(fmt::format("{} PEs; a heap of at most {}; {} teams in {}", channel_.pe_count(),
+  channel_.service().watch([this] {
+    end_on_fault();
+    std::atomic_ref(notices().exited_pes).store(channel_.pes_that_left());
+  });
+  log::info(log::Subsystem::kInit,
+            fmt::format("{} PEs; a heap of at most {}; {} teams in {}", channel_.pe_count(),
                         format_bytes(space_.heap_limit()), capacity_.user_teams,
                         format_bytes(capacity_.arena_bytes())));
 }
@@ -54,20 +60,24 @@ void Job::publish() {
                     .heap = space_.heap(),
                     .heap_bytes = mapped,
                     .latest_heap_bytes = reinterpret_cast<const std::uint64_t*>(heap_size),
+                    .lent = space_.lent(),
+                    .lent_bytes = space_.lent_limit(),
                     .team_slots = space_.arena(),
                     .team_slot_bytes = static_cast<std::uint32_t>(capacity_.slot_bytes),
                     .team_slot_count = capacity_.slots,
                     .peer_atomics = topology_.peer_atomics,
-                    .fault = &fault(),
+                    .fault = &notices().fault,
+                    .exited_pes = &notices().exited_pes,
                     .peer_offset = {}};
   for (const int pe : channel_.world()) state.peer_offset[pe] = space_.peer_offset(pe);
   device_->publish(state);
 }
 
 void Job::end_on_fault() const {
-  if (std::atomic_ref(fault().written).load(std::memory_order_acquire) != 0) {
-    log::fatal(describe(fault(), channel_.pe_count()));
-  }
+  Fault& fault = notices().fault;
+  if (std::atomic_ref(fault.written).load(std::memory_order_acquire) == 0) return;
+  if (fault.kind == FaultKind::kGlobalExit) channel_.exit_globally(static_cast<int>(fault.value));
+  log::fatal(describe(fault, channel_.pe_count()));
 }
 
 char* Job::allocate(Heap::Request request) {
@@ -80,14 +90,37 @@ char* Job::allocate(Heap::Request request) {
   return pointer;
 }
 
+bool Job::is_symmetric(const void* pointer, std::size_t bytes) const {
+  return device::lies_in(pointer, bytes, space_.heap(), space_.heap_mapped()) ||
+         lent_buffers_.holds(pointer, bytes);
+}
+
+char* Job::peer_pointer(const char* pointer, int pe) const {
+  if (pe < 0 || pe >= channel_.pe_count() || !is_symmetric(pointer, 1)) return nullptr;
+  return space_.heap() + space_.peer_offset(pe) + offset_of(pointer);
+}
+
+void Job::submit(When when, const platform::Launch& launch) const {
+  switch (when.completion) {
+    case Completion::kOnReturn:
+      device_->run(launch);
+      break;
+    case Completion::kAtQuiet:
+      device_->start(launch);
+      break;
+    case Completion::kInStreamOrder:
+      device_->use([&] { launch(when.stream); });
+      break;
+  }
+}
+
 char* Job::multicast_pointer(nvshmem_team_t handle, const char* pointer) const {
   const Team* const team = teams_.find(handle);
   return team != nullptr ? multicast_address(team->window(), space_.heap(), pointer, 1) : nullptr;
 }
 
 void Job::barrier(nvshmem_team_t team) {
-  channel_.agree(teams_.at(team).pes, Topic::kBarrier,
-                 [&] { let_default_stream_finish(*device_); });
+  channel_.agree(teams_.at(team).pes, Topic::kBarrier, [&] { finish_earlier_work(*device_); });
 }
 
 void Job::finish() {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "host/heap.hpp"
+#include "host/lent_buffers.hpp"
 #include "host/team/table.hpp"
+#include "host/when.hpp"
 
 namespace isomem {
 
@@ -14,26 +16,48 @@ class Job {
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 
-  [[nodiscard]] nvshmemx_init_status_t status() const { return topology_.status; }
-  [[nodiscard]] ControlChannel& channel() { return channel_; }
-  [[nodiscard]] Heap& heap() { return heap_; }
+  [[nodiscard]] const Topology& topology() const { return topology_; }
+  [[nodiscard]] const TeamCapacity& capacity() const { return capacity_; }
+  [[nodiscard]] ControlChannel& channel() const { return channel_; }
+  [[nodiscard]] platform::Device& device() const { return *device_; }
+  [[nodiscard]] LentBuffers& lent_buffers() { return lent_buffers_; }
   [[nodiscard]] TeamTable& teams() { return teams_; }
 
   // Gives the teams multicast for whatever the heap gains.
   char* allocate(Heap::Request request);
+  void release(const char* pointer) { heap_.release(pointer); }
 
+  [[nodiscard]] bool is_symmetric(const void* pointer, std::size_t bytes) const;
+  [[nodiscard]] std::ptrdiff_t offset_of(const char* pointer) const {
+    return pointer - space_.heap();
+  }
+
+  // Null if there is no such address.
+  [[nodiscard]] char* peer_pointer(const char* pointer, int pe) const;
   [[nodiscard]] char* multicast_pointer(nvshmem_team_t handle, const char* pointer) const;
+
+  void submit(When when, const platform::Launch& launch) const;
+
+  // A word that the host's operations have their kernel's result stored in.
+  [[nodiscard]] std::uint64_t& result() const { return notices().result; }
 
   void barrier(nvshmem_team_t team);
 
   // Collective over all PEs. Afterwards no kernel of any PE uses the job.
   void finish();
 
-  // Ends the process if a kernel has reported a fault.
+  // Ends the process if a kernel has reported a fault, or asked for a global exit.
   void end_on_fault() const;
 
  private:
-  [[nodiscard]] Fault& fault() const { return *reinterpret_cast<Fault*>(fault_.get()); }
+  // The host memory through which kernels and the host tell each other things.
+  struct Notices {
+    Fault fault;
+    std::uint64_t exited_pes;
+    std::uint64_t result;
+  };
+
+  [[nodiscard]] Notices& notices() const { return *reinterpret_cast<Notices*>(notices_.get()); }
   void publish();
 
   ControlChannel& channel_;
@@ -42,8 +66,9 @@ class Job {
   TeamCapacity capacity_;
   SymmetricSpace space_;
   Heap heap_;
+  LentBuffers lent_buffers_;
   TeamTable teams_;
-  Owned<char> fault_;
+  Owned<char> notices_;
 };
 
 }  // namespace isomem

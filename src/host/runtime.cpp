@@ -4,10 +4,25 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 #include "core/error.hpp"
+#include "nvshmem/version.h"
 
 namespace isomem {
+namespace {
+
+void announce(const Settings& settings, int pe) {
+  if (pe == 0 && (settings.print_version || settings.log_level != log::Level::kWarn))
+    fmt::print("{}\n", NVSHMEM_VENDOR_STRING);
+  if (pe == 0 && settings.print_settings) fmt::print("{}", list_settings());
+  if (settings.attach_delay_s == 0) return;
+  log::warning(fmt::format("process {} pauses for {} s, as NVSHMEM_DEBUG_ATTACH_DELAY asks",
+                           getpid(), settings.attach_delay_s));
+  std::this_thread::sleep_for(std::chrono::seconds(settings.attach_delay_s));
+}
+
+}  // namespace
 
 // Never destroyed: a program may exit without finalize, while its peers and its kernels run on.
 Runtime& Runtime::instance() {
@@ -16,31 +31,39 @@ Runtime& Runtime::instance() {
 }
 
 void Runtime::init(const InitRequest& request) {
-  if (init_count_ == 0) {
-    settings_ = read_settings();
-    log::set_level(settings_.log_level);
-    if (request.mpi_communicator != nullptr) {
-      connect(mpi_bootstrap(request.mpi_communicator));
-    } else if (!channel_) {
-      connect(environment_bootstrap(settings_));
-    }
-    require_same_settings();
+  if (init_count_ == 0) bootstrap(request);
+  if (!job_) {
+    const auto undecided = channel_->gather(channel_->world(), Topic::kStart, [&] {
+      if (request.device) platform::select_device(*request.device);
+      return static_cast<int>(settings_.two_stages || !platform::device_selected());
+    });
+    if (std::ranges::max(undecided) == 0) job_ = std::make_unique<Job>(*channel_, settings_);
   }
   ++init_count_;
-  if (job_) return;
+}
 
-  const auto undecided = channel_->gather(channel_->world(), Topic::kStart, [&] {
-    if (request.device) platform::select_device(*request.device);
-    return static_cast<int>(!platform::device_selected());
-  });
-  if (std::ranges::max(undecided) == 0) job();
+void Runtime::bootstrap(const InitRequest& request) {
+  settings_ = read_settings();
+  log::configure(settings_.log_level, settings_.log_subsystems, settings_.log_file);
+  if (request.bootstrap || !channel_) {
+    connect(request.bootstrap ? request.bootstrap(settings_) : environment_bootstrap(settings_));
+    for_one_job_ = request.for_one_job;
+  }
+  require_same_settings();
+  announce(settings_, channel_->pe());
+}
+
+void Runtime::disconnect() {
+  channel_.reset();
+  predefined_.clear();
 }
 
 void Runtime::connect(const Bootstrap& bootstrap) {
-  channel_.reset();
+  disconnect();
   log::set_pe(bootstrap.pe);
   channel_ = std::make_unique<ControlChannel>(bootstrap);
   predefined_ = predefined_teams(*channel_);
+  log::info(log::Subsystem::kBootstrap, fmt::format("joined {} PEs", bootstrap.pe_count));
   if (std::exchange(process_, getpid()) == 0) {
     on_exit([](int status, void* /*unused*/) { instance().on_process_exit(status); }, nullptr);
   }
@@ -63,11 +86,10 @@ void Runtime::require_same_settings() {
 void Runtime::on_process_exit(int status) {
   if (status != EXIT_SUCCESS || getpid() != process_) return;
   if (job_) job_->end_on_fault();
-  if (!channel_) return;
-  channel_->leave();
+  if (channel_) channel_->leave();
   if (!must_finish_mpi()) return;
   // A peer may still fail, and mpirun can hang if it ends a job that has a process in MPI_Finalize.
-  channel_->wait_until_all_have_left();
+  if (channel_) channel_->wait_until_all_have_left();
   finish_mpi();
 }
 
@@ -75,12 +97,14 @@ void Runtime::finalize() {
   if (init_count_ == 0) return;
   if (--init_count_ > 0) return;
   if (job_) job_->finish();
+  registered_buffers_.remove_all();
   job_.reset();
   channel_->barrier(channel_->world(), Topic::kFinalize);
+  if (for_one_job_) disconnect();
 }
 
 nvshmemx_init_status_t Runtime::status() const {
-  if (job_) return job_->status();
+  if (job_) return job_->topology().status;
   return channel_ ? NVSHMEM_STATUS_IS_BOOTSTRAPPED : NVSHMEM_STATUS_NOT_INITIALIZED;
 }
 
@@ -89,11 +113,15 @@ ControlChannel& Runtime::channel() const {
   return *channel_;
 }
 
-Job& Runtime::job() {
+void Runtime::require_init() const {
   if (init_count_ == 0) {
     throw Error(NVSHMEMX_ERROR_INVALID_VALUE,
                 "called before nvshmem_init or after nvshmem_finalize");
   }
+}
+
+Job& Runtime::job() {
+  require_init();
   try {
     if (!job_) job_ = std::make_unique<Job>(*channel_, settings_);
   } catch (const std::exception& failure) {

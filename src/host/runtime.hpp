@@ -5,11 +5,14 @@
 #include <optional>
 
 #include "host/job.hpp"
+#include "host/registered_buffers.hpp"
 
 namespace isomem {
 
 struct InitRequest {
-  const void* mpi_communicator = nullptr;  // if null, the environment chooses the bootstrap
+  // If null, the last job's PEs join again, or else the environment chooses.
+  std::function<Bootstrap(const Settings&)> bootstrap;
+  bool for_one_job = false;  // Finalize forgets these PEs.
   std::optional<int> device;
 };
 
@@ -18,11 +21,16 @@ class Runtime {
   static Runtime& instance();
 
   // Counted: only the first starts anything, and only the last finalize stops it. If the program
-  // has not selected a device yet, init only bootstraps, and job() does the rest.
+  // has not selected a device yet, init only bootstraps, and job() does the rest. An init that
+  // throws does not count.
   void init(const InitRequest& request);
   void finalize();
 
   [[nodiscard]] nvshmemx_init_status_t status() const;
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] RegisteredBuffers& registered_buffers() { return registered_buffers_; }
+  void require_init() const;
 
   // Throws before the first init.
   [[nodiscard]] ControlChannel& channel() const;
@@ -38,16 +46,20 @@ class Runtime {
 
  private:
   Runtime() = default;
+  void bootstrap(const InitRequest& request);
   void connect(const Bootstrap& bootstrap);
+  void disconnect();
   void require_same_settings();
   void on_process_exit(int status);
 
   int init_count_ = 0;
+  bool for_one_job_ = false;
   Settings settings_;
   pid_t process_ = 0;
   std::unique_ptr<ControlChannel> channel_;
   std::map<nvshmem_team_t, Team> predefined_;
   std::unique_ptr<Job> job_;
+  RegisteredBuffers registered_buffers_;
 };
 
 }  // namespace isomem

@@ -10,6 +10,7 @@
 #include "core/settings.hpp"
 #include "isomem/core/device_state.hpp"
 #include "isomem/platform/types.h"
+#include "platform/work.hpp"
 
 namespace isomem::platform {
 
@@ -24,6 +25,7 @@ struct DeviceInfo {
   std::size_t multicast_granularity;  // 0 if it has no multicast
   Sharing sharing;
   int compute_percent;  // the most of the device that this process may occupy
+  int multiprocessors;  // within that limit
 };
 
 // kUnknown: the peer's device is hidden from this process, so only mapping its memory will tell.
@@ -65,6 +67,8 @@ class Device {
   virtual Owned<char> reserve(std::size_t bytes, std::size_t alignment) = 0;
   virtual std::unique_ptr<Memory> create_memory(std::size_t bytes) = 0;
   virtual std::unique_ptr<Memory> import_memory(Descriptor shared, std::size_t bytes) = 0;
+  // The memory behind a buffer of the program's. Throws unless it can be shared.
+  virtual std::unique_ptr<Memory> adopt_memory(char* address, std::size_t bytes) = 0;
 
   virtual std::unique_ptr<Multicast> create_multicast(int members, std::size_t bytes) = 0;
   virtual std::unique_ptr<Multicast> import_multicast(Descriptor shared, std::size_t bytes) = 0;
@@ -75,12 +79,22 @@ class Device {
   // Zeroed host memory that kernels reach at the same address.
   virtual Owned<char> allocate_pinned(std::size_t bytes) = 0;
 
+  // Runs `work` with this device current, whichever the calling thread has.
+  virtual void use(const std::function<void()>& work) = 0;
+
+  // The library's own stream, which does not wait for the program's.
+  virtual void start(const Launch& launch) = 0;
+  virtual void finish() = 0;
+
   // These are done when they return, and do not wait for the program's streams.
   virtual void write(char* address, std::span<const std::byte> bytes) = 0;
   virtual void read(const char* address, std::span<std::byte> bytes) = 0;
-  virtual void run(const std::function<void(isomem_stream_t)>& launch) = 0;
   virtual void zero(char* address, std::size_t bytes) = 0;
   virtual void zero_new_memory(char* address, std::size_t bytes) = 0;
+  void run(const Launch& launch) {
+    start(launch);
+    finish();
+  }
 
   virtual void synchronize() = 0;
   [[nodiscard]] virtual bool default_stream_idle() = 0;

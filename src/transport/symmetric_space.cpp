@@ -43,7 +43,7 @@ SymmetricSpace::SymmetricSpace(ControlChannel& channel, platform::Device& device
 
   if (grows()) {
     arena_bytes = round_up(arena_bytes, granularity_);
-    reserve_ranges(heap_limit_ + arena_bytes);
+    reserve_ranges(heap_limit_ + arena_bytes + lent_limit());
     arena_ = map_segment(heap_limit_, arena_bytes, Topic::kStart);
   } else {
     allocate_fixed(heap_limit_ + arena_bytes);
@@ -84,13 +84,14 @@ void SymmetricSpace::release_fixed_peers() {
 }
 
 SymmetricSpace::Segment SymmetricSpace::map_segment(std::size_t offset, std::size_t bytes,
-                                                    Topic topic) {
+                                                    Topic topic, char* buffer) {
   Segment segment{offset, bytes, nullptr, {}};
   Descriptor mine;
   channel_.agree(channel_.world(), topic, [&] {
-    segment.memory = device_.create_memory(bytes);
+    segment.memory =
+        buffer != nullptr ? device_.adopt_memory(buffer, bytes) : device_.create_memory(bytes);
     segment.mappings.push_back(segment.memory->map(heap() + offset));
-    device_.zero_new_memory(heap() + offset, bytes);
+    if (buffer == nullptr) device_.zero_new_memory(heap() + offset, bytes);
     mine = segment.memory->share();
   });
   std::vector<Descriptor> theirs = channel_.gather_descriptors(mine);
@@ -105,10 +106,16 @@ SymmetricSpace::Segment SymmetricSpace::map_segment(std::size_t offset, std::siz
   return segment;
 }
 
+SymmetricSpace::Segment SymmetricSpace::map_lent(std::size_t offset, char* buffer,
+                                                 std::size_t bytes) {
+  return map_segment(lent() - heap() + offset, bytes, Topic::kLend, buffer);
+}
+
 void SymmetricSpace::extend_heap(std::size_t bytes) {
   heap_segments_.push_back(map_segment(heap_mapped_, bytes, Topic::kAllocate));
   heap_mapped_ += bytes;
-  log::info(fmt::format("the heap has grown to {}", format_bytes(heap_mapped_)));
+  log::info(log::Subsystem::kMemory,
+            fmt::format("the heap has grown to {}", format_bytes(heap_mapped_)));
 }
 
 void SymmetricSpace::grow_heap_to(std::size_t bytes) {

@@ -1,5 +1,6 @@
 // Peer mapping: a range of addresses on every PE, with every other PE's range mapped beside it.
-// The heap comes first and the team arena after it, so one offset a peer serves both.
+// It holds the heap, the team arena and the buffers that the program lends, so one offset a peer
+// serves all three.
 #pragma once
 
 #include <memory>
@@ -34,6 +35,7 @@ class SymmetricSpace {
 
   [[nodiscard]] char* heap() const { return bases_[channel_.pe()]; }
   [[nodiscard]] char* arena() const { return heap() + heap_limit_; }
+  [[nodiscard]] char* lent() const { return arena() + arena_.bytes; }
   [[nodiscard]] std::ptrdiff_t peer_offset(int pe) const { return bases_[pe] - heap(); }
   [[nodiscard]] const std::vector<Segment>& heap_segments() const { return heap_segments_; }
 
@@ -42,11 +44,16 @@ class SymmetricSpace {
   [[nodiscard]] std::size_t heap_capacity() const { return heap_limit_ - spare_bytes_; }
   [[nodiscard]] std::size_t heap_mapped() const { return heap_mapped_; }
   [[nodiscard]] std::size_t heap_alignment() const { return heap_alignment_; }
+  [[nodiscard]] std::size_t lent_limit() const { return grows() ? heap_limit_ : 0; }
+  [[nodiscard]] std::size_t granularity() const { return granularity_; }
   [[nodiscard]] bool grows() const { return granularity_ != 0; }
 
   // Collective. Maps zeroed memory until the heap can hand out `bytes`, at most its capacity. After
   // a failure the heap is as it was, on every PE.
   void grow_heap_to(std::size_t bytes);
+
+  // Collective. Maps each PE's buffer at `offset` from lent(), for as long as the result lives.
+  Segment map_lent(std::size_t offset, char* buffer, std::size_t bytes);
 
   // A fixed allocation may be freed only after every peer has let go of it.
   void release_fixed_peers();
@@ -54,7 +61,8 @@ class SymmetricSpace {
  private:
   void reserve_ranges(std::size_t bytes);
   void allocate_fixed(std::size_t bytes);
-  Segment map_segment(std::size_t offset, std::size_t bytes, Topic topic);
+  // Of new, zeroed memory, unless a buffer is given.
+  Segment map_segment(std::size_t offset, std::size_t bytes, Topic topic, char* buffer = nullptr);
   void extend_heap(std::size_t bytes);
 
   ControlChannel& channel_;

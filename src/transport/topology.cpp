@@ -1,6 +1,7 @@
 #include "transport/topology.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cstdint>
 
 #include "core/error.hpp"
@@ -43,6 +44,18 @@ Tenancy tenancy_of(const DeviceInfo& device, const std::vector<DeviceInfo>& all)
   return tenancy;
 }
 
+// Only NVLink carries atomics between GPUs.
+Link link_between(const std::vector<DeviceInfo>& all, bool peer_atomics) {
+  if (all.front().sharing == Sharing::kUnlimited) return Link::kHostMemory;
+  if (tenancy_of(all.front(), all).pes == all.size()) return Link::kDeviceMemory;
+  return peer_atomics ? Link::kNvLink : Link::kPcie;
+}
+
+int multiprocessors_of(const DeviceInfo& device, Tenancy tenancy) {
+  if (device.sharing != Sharing::kConcurrent) return device.multiprocessors;
+  return std::max(1, device.multiprocessors * 100 / std::max(100, tenancy.compute_percent));
+}
+
 }  // namespace
 
 Topology survey_devices(ControlChannel& channel, const platform::Device& device,
@@ -57,12 +70,15 @@ Topology survey_devices(ControlChannel& channel, const platform::Device& device,
       channel.gather(channel.world(), Topic::kStart, [&] { return reach_of_all(device, all); });
 
   const bool grows = std::ranges::min(all, {}, &DeviceInfo::granularity).granularity != 0;
+  const bool atomics = std::ranges::min(reaches) == Reach::kAtomics;
   Topology topology{
-      SIZE_MAX, 0, {}, std::ranges::min(reaches) == Reach::kAtomics, NVSHMEM_STATUS_IS_INITIALIZED};
+      SIZE_MAX, 0, {}, atomics, NVSHMEM_STATUS_IS_INITIALIZED, link_between(all, atomics), INT_MAX};
   for (const DeviceInfo& info : all) {
     const Tenancy tenancy = tenancy_of(info, all);
     const bool shared = tenancy.pes > 1 && info.sharing != Sharing::kUnlimited;
     topology.memory_per_pe = std::min(topology.memory_per_pe, info.memory_bytes / tenancy.pes);
+    topology.multiprocessors_per_pe =
+        std::min(topology.multiprocessors_per_pe, multiprocessors_of(info, tenancy));
     // A GPU can be in a multicast object only once.
     topology.multicast.push_back(grows && !shared && info.multicast_granularity != 0);
     if (grows) {
@@ -70,7 +86,8 @@ Topology survey_devices(ControlChannel& channel, const platform::Device& device,
           std::max({topology.granularity, info.granularity, info.multicast_granularity});
     }
     if (!shared) continue;
-    const bool partitioned = info.sharing == Sharing::kConcurrent && tenancy.compute_percent <= 100;
+    const bool partitioned = info.sharing == Sharing::kConcurrent &&
+                             (tenancy.compute_percent <= 100 || settings.trust_mps);
     topology.status = partitioned && topology.status != NVSHMEM_STATUS_LIMITED_MPG
                           ? NVSHMEM_STATUS_FULL_MPG
                           : NVSHMEM_STATUS_LIMITED_MPG;

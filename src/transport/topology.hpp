@@ -7,6 +7,9 @@
 
 namespace isomem {
 
+// What the slowest pair of PEs is joined by.
+enum class Link { kHostMemory, kDeviceMemory, kNvLink, kPcie };
+
 // The same on every PE.
 struct Topology {
   std::size_t memory_per_pe;    // of the PE that has the least
@@ -14,6 +17,8 @@ struct Topology {
   std::vector<bool> multicast;  // by PE: whether it can and may join a multicast object
   bool peer_atomics;
   nvshmemx_init_status_t status;
+  Link link;
+  int multiprocessors_per_pe;  // that each PE can count on having to itself
 };
 
 // Collective. Throws on all PEs if any cannot access another's device.

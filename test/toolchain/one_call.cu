@@ -31,3 +31,23 @@ REDUCTION(pull_float, tile_sum_reduce_block, float, NVLS_ONE_SHOT_PULL_NBI)
 REDUCTION(two_shot_short, tile_min_reduce_warp, short, NVLS_TWO_SHOT_PUSH_NBI)
 TILE_KERNEL(gather, tile_allgather_block, char, isomem::AUTO, team, src, dst, start, end, 0)
 TILE_KERNEL(get, tile_get_warp, half, PEER_PULL_NBI, src, dst, start, end, team, 0)
+
+#define COLLECTIVE(name, call, T, ...)                                     \
+  __global__ void name(int team, T* dest, const T* source, size_t count) { \
+    call(team, dest, source, count __VA_ARGS__);                           \
+  }
+#define AND_ROOT , team
+
+COLLECTIVE(sum_float, nvshmemx_float_sum_reduce_block, float, )
+COLLECTIVE(product_half, nvshmemx_half_prod_reduce_warp, half, )
+COLLECTIVE(product_bytes, nvshmem_int8_prod_reduce, int8_t, )
+COLLECTIVE(min_bfloat16, nvshmemx_bfloat16_min_reducescatter_block, isomem_bfloat16_t, )
+COLLECTIVE(xor_words, nvshmemx_uint64_xor_reducescatter_warp, uint64_t, )
+COLLECTIVE(maxloc, nvshmemx_double2_maxloc_reduce_block, double2, )
+COLLECTIVE(broadcast, nvshmemx_broadcastmem_block, char, AND_ROOT)
+COLLECTIVE(fcollect, nvshmemx_short_fcollect_warp, short, )
+COLLECTIVE(alltoall, nvshmemx_double_alltoall_block, double, )
+
+__global__ void strided(int* to, const int* from, ptrdiff_t stride, size_t count, int pe) {
+  nvshmemx_int_iput_block(to, from, stride, pe, count, pe);
+}

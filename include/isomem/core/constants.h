@@ -1,8 +1,7 @@
 /* The interface's constants, with NVSHMEM's names and values. */
 #pragma once
 
-#include <limits.h>
-#include <stdint.h>
+#include "isomem/core/integers.h"
 
 typedef enum {
   NVSHMEM_CMP_EQ = 0,
@@ -60,3 +59,14 @@ enum {
   NVSHMEMX_TEAM_SAME_MYPE_NODE = 3,
   NVSHMEM_TEAMS_MIN = 6
 };
+
+typedef int nvshmemx_qp_handle_t;
+
+enum {
+  NVSHMEMX_QP_HOST = 0,
+  NVSHMEMX_QP_DEFAULT = 1,
+  NVSHMEMX_QP_ANY = INT_MAX,
+  NVSHMEMX_QP_ALL = INT_MAX
+};
+
+enum { NVSHMEM_PE_INVALID = -1, NVSHMEMX_PE_ANY = 32768, NVSHMEMX_PE_ALL = 32768 };

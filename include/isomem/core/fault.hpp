@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stdint.h>
+#include "isomem/core/integers.h"
 
 namespace isomem {
 
@@ -20,6 +20,10 @@ enum class FaultKind : uint32_t {
   kTileTooSmall,
   kTileTooLarge,
   kUnequalTiles,
+  kBadStride,
+  kOverlap,
+  kPeerExited,
+  kGlobalExit,  // no fault, but it ends the job the same way
 };
 
 // A kernel's report of a call that it cannot carry out. It lies in host memory, where the service

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "isomem/core/integers.h"
 
 namespace isomem {
 

@@ -2,8 +2,7 @@
 // creates the team; from then on it changes only the window.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "isomem/core/integers.h"
 
 namespace isomem {
 

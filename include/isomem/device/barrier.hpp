@@ -1,7 +1,7 @@
 // Team synchronisation in one round: each member tells every member how far it has come, in a lane
 // of its own. What it says is one word that only grows, so a later word implies all earlier ones:
 //
-//   | barriers: 16 | pushes owed: 1 | done reading: 1 | announcements: 46 |
+//   | barriers: 16 | pushes owed: 1 | done reading: 1 | announcements, or a claim: 46 |
 //
 // A barrier clears the lower fields. Members are never more than a barrier apart and words compare
 // by their difference, so the count may wrap; it is short so that ordinary runs exercise that.
@@ -12,26 +12,50 @@
 #pragma once
 
 #include "isomem/device/team.hpp"
+#include "isomem/device/vigil.hpp"
 
 namespace isomem::device {
+
+// Whether a group may have accessed memory since its kernel began. If not, it has nothing to
+// release: the kernel's start has ordered all earlier work.
+enum class Past : bool { kNone, kAny };
 
 template <class Group>
 class Barrier {
  public:
+  static constexpr uint64_t kLargestClaim = (uint64_t{1} << 46) - 1;
+
   // Groups that work on one team at the same time each take another duplicate.
   ISOMEM_DEVICE Barrier(Group group, Team team, int duplicate = 0)
       : group_(group), team_(team), row_(duplicate * team.size()) {}
 
-  ISOMEM_DEVICE void arrive() const {
-    tell([](uint64_t said) { return next_barrier(said); });
+  ISOMEM_DEVICE void arrive(Past past = Past::kAny) const {
+    tell([](uint64_t said) { return next_barrier(said); }, past);
   }
 
   // Until every member has come as far as this one.
   ISOMEM_DEVICE void wait() const { await(~uint64_t{0}); }
 
-  ISOMEM_DEVICE void sync() const {
-    arrive();
+  ISOMEM_DEVICE void sync(Past past = Past::kAny) const {
+    arrive(past);
     wait();
+  }
+
+  // A barrier that also says whether all members made the same claim. Another barrier must follow.
+  // If the claims differed, sync_after_difference() must come first: so a member that has already
+  // reached that next barrier has found them equal.
+  ISOMEM_DEVICE bool sync_and_compare(uint64_t claim, Past past) const {
+    tell([claim](uint64_t said) { return next_barrier(said) | claim; }, past);
+    bool equal = true;
+    listen(kBarriers, [&](uint64_t said, uint64_t heard) {
+      equal = equal && (heard == said || ((heard ^ said) & kBarriers) != 0);
+    });
+    return group_.all(equal);
+  }
+
+  ISOMEM_DEVICE void sync_after_difference() const {
+    done_reading();
+    await(kBarriers | kDoneReading);
   }
 
   // A step that members may leave out, since their next barrier stands in for it.
@@ -46,7 +70,7 @@ class Barrier {
 
   ISOMEM_DEVICE void wait_for_readers() const {
     group_.sync();
-    await(~(kBarrier - 1) | kDoneReading);
+    await(kBarriers | kDoneReading);
   }
 
   // A barrier after which members store to each other. All call this form of it, or none does.
@@ -67,11 +91,11 @@ class Barrier {
   }
 
  private:
-  static constexpr uint64_t kDoneReading = uint64_t{1} << 46;
+  static constexpr uint64_t kDoneReading = kLargestClaim + 1;
   static constexpr uint64_t kPushesOwed = uint64_t{1} << 47;
-  static constexpr uint64_t kBarrier = uint64_t{1} << 48;
+  static constexpr uint64_t kBarriers = ~uint64_t{0} << 48;
 
-  ISOMEM_DEVICE static uint64_t next_barrier(uint64_t said) { return (said | (kBarrier - 1)) + 1; }
+  ISOMEM_DEVICE static uint64_t next_barrier(uint64_t said) { return (said | ~kBarriers) + 1; }
 
   ISOMEM_DEVICE Lane* lanes(TeamSlot& slot) const {
     return reinterpret_cast<Lane*>(&slot + 1) + row_;
@@ -88,26 +112,35 @@ class Barrier {
   }
 
   template <class Next>
-  ISOMEM_DEVICE void tell(Next next) const {
+  ISOMEM_DEVICE void tell(Next next, Past past = Past::kAny) const {
     group_.sync();
     for_each_lane([&](Lane& lane, int member) {
       Lane& theirs = lanes(*team_.slot_of(member))[team_.rank()];
       const uint64_t word = next(lane.said);
       // Once a thread, and after the loads, which then cost no time of their own.
-      if (member == static_cast<int>(group_.rank())) platform::fence_release();
+      if (past == Past::kAny && member == static_cast<int>(group_.rank()))
+        platform::fence_release();
       platform::store_relaxed(&theirs.heard, word);
       lane.said = word;
     });
   }
 
-  ISOMEM_DEVICE void await(uint64_t fields) const {
-    for_each_lane([&](Lane& lane, int /*member*/) {
-      const uint64_t wanted = lane.said & fields;
-      while (static_cast<int64_t>(platform::load_relaxed(&lane.heard) - wanted) < 0) {
-        platform::relax();
+  template <class Hear>
+  ISOMEM_DEVICE void listen(uint64_t fields, Hear hear) const {
+    for_each_lane([&](Lane& lane, int member) {
+      const uint64_t said = lane.said;
+      uint64_t heard = platform::load_relaxed(&lane.heard);
+      for (Vigil vigil; static_cast<int64_t>(heard - (said & fields)) < 0;
+           heard = platform::load_relaxed(&lane.heard)) {
+        vigil.pause(team_, [member] { return member; });
       }
+      hear(said, heard);
     });
     if (has_lane()) platform::fence_acquire();
+  }
+
+  ISOMEM_DEVICE void await(uint64_t fields) const {
+    listen(fields, [](uint64_t /*said*/, uint64_t /*heard*/) {});
     group_.sync();
   }
 

@@ -1,23 +1,11 @@
 // Small helpers that the standard library has for the host only.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
+#include "isomem/core/pack.hpp"
+#include "isomem/device/arithmetic.hpp"
 #include "isomem/platform/device.hpp"
 
 namespace isomem::device {
-
-template <class T>
-ISOMEM_HOST_DEVICE constexpr T lesser(T a, T b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-ISOMEM_HOST_DEVICE constexpr T divide_up(T dividend, T divisor) {
-  return (dividend + divisor - 1) / divisor;
-}
 
 template <class To, class From>
 ISOMEM_HOST_DEVICE To bit_cast(const From& from) {
@@ -35,22 +23,11 @@ struct Array {
   T at[kCount];
 };
 
-// The unsigned integer of a given size.
+// What holds that many bytes in one access.
 template <size_t kBytes>
-using Word =
-    stdx::conditional_t<kBytes == 1, uint8_t,
-                        stdx::conditional_t<kBytes == 2, uint16_t,
-                                            stdx::conditional_t<kBytes == 4, uint32_t, uint64_t>>>;
-
-ISOMEM_HOST_DEVICE uintptr_t address_of(const void* pointer) {
-  return reinterpret_cast<uintptr_t>(pointer);
-}
-
-ISOMEM_HOST_DEVICE char* bytes_of(void* pointer) { return static_cast<char*>(pointer); }
-
-ISOMEM_HOST_DEVICE const char* bytes_of(const void* pointer) {
-  return static_cast<const char*>(pointer);
-}
+using Word = stdx::conditional_t<
+    kBytes <= 2, stdx::conditional_t<kBytes == 1, uint8_t, uint16_t>,
+    stdx::conditional_t<kBytes == 4, uint32_t, stdx::conditional_t<kBytes == 8, uint64_t, Pack>>>;
 
 // Linear positions in a block and in a grid of one to three dimensions.
 ISOMEM_DEVICE unsigned thread_in_block() {

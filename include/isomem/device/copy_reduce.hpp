@@ -26,9 +26,10 @@ struct Copying : Unchanged {
                                                         from, to);
   }
 
+  // A copy to many places is bound by its stores, and one of rows needs an address for each cell.
   template <class Group, class Region, class From, class To>
   ISOMEM_DEVICE static void body(Group group, Peel<Region> peel, From from, To to) {
-    constexpr int kPacks = kIsRun<Region> ? 8 : 4;
+    constexpr int kPacks = kIsRun<Region> && !kIsOnMembers<To> ? 8 : 4;
     if (peel.shifted()) {
       sweep<Copying, InFlight<kPacks / 2, 1>>(group, ShiftedAccess{}, peel.body(), from, to);
     } else {

@@ -6,10 +6,10 @@
 
 namespace isomem::device {
 
-[[noreturn]] ISOMEM_COLD_DEVICE void fail(const char* call, FaultKind kind, int64_t value) {
+ISOMEM_COLD_DEVICE void report(const char* call, FaultKind kind, int64_t value) {
   Fault* const fault = platform::state().fault;
   if (fault == nullptr) platform::fail_before_init();
-  if (platform::exchange_relaxed(&fault->claimed, 1) == 0) {
+  if (platform::atomic_swap(&fault->claimed, uint32_t{1}) == 0) {
     fault->kind = kind;
     fault->block = block_in_grid();
     fault->thread = thread_in_block();
@@ -19,6 +19,11 @@ namespace isomem::device {
     platform::fence_release();  // pairs with the service thread's acquiring load of `written`
     platform::store_relaxed(&fault->written, uint32_t{1});
   }
+}
+
+// Halts outside the call, where the compiler can see that no register need survive it.
+[[noreturn]] ISOMEM_DEVICE void fail(const char* call, FaultKind kind, int64_t value) {
+  report(call, kind, value);
   platform::halt();
 }
 

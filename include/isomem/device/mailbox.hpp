@@ -6,17 +6,10 @@
 // heard everyone's n + 1, which they sent only when they had finished reading n.
 #pragma once
 
-#include "isomem/device/team.hpp"
+#include "isomem/device/payload.hpp"
+#include "isomem/device/vigil.hpp"
 
 namespace isomem::device {
-
-// What a letter holds: up to 8 bytes, from the low end of `bits`.
-struct Payload {
-  uint64_t bits;
-  unsigned bytes;
-};
-
-inline constexpr unsigned kPayloadBytes = sizeof(Payload::bits);
 
 // One exchange. The whole group constructs it, sends, receives, and calls finish().
 template <class Group>
@@ -34,20 +27,29 @@ class Mailbox {
     letters_per_member_ = team_.slot().letters_per_member;
   }
 
-  ISOMEM_DEVICE void send_to_all(unsigned index, Payload payload) const {
-    const uint64_t tag = uint64_t{this_tag() | payload.bytes} << 32;
-    const Letter letter{{tag | static_cast<uint32_t>(payload.bits), tag | payload.bits >> 32}};
+  // Sends each member the letter that payload_for(its rank) gives.
+  template <class PayloadFor>
+  ISOMEM_DEVICE void send_to_each(unsigned index, PayloadFor payload_for) const {
     const unsigned position = team_.rank() * letters_per_member_ + index;
     ISOMEM_NO_UNROLL
     for (int first = 0; first < team_.size(); first += kAtOnce) {
       TeamSlot* slots[kAtOnce];
-      ISOMEM_UNROLL
-      for (int i = 0; i < kAtOnce; ++i) slots[i] = team_.slot_of(first + i);
+      Payload payloads[kAtOnce];
       ISOMEM_UNROLL
       for (int i = 0; i < kAtOnce; ++i) {
-        if (first + i < team_.size()) platform::store_relaxed(buffer(*slots[i]) + position, letter);
+        slots[i] = team_.slot_of(first + i);
+        payloads[i] = payload_for(lesser(first + i, team_.size() - 1));
+      }
+      ISOMEM_UNROLL
+      for (int i = 0; i < kAtOnce; ++i) {
+        if (first + i >= team_.size()) break;
+        platform::store_relaxed(buffer(*slots[i]) + position, seal(payloads[i]));
       }
     }
+  }
+
+  ISOMEM_DEVICE void send_to_all(unsigned index, Payload payload) const {
+    send_to_each(index, [payload](int /*member*/) { return payload; });
   }
 
   // Waits for one letter from each member, and hands them over in rank order.
@@ -56,12 +58,18 @@ class Mailbox {
     ISOMEM_NO_UNROLL
     for (int first = 0; first < team_.size(); first += kAtOnce) {
       Letter letters[kAtOnce];
-      while (!try_receive(letters, first, index)) platform::relax();
+      await(letters, first, index);
       ISOMEM_UNROLL
       for (int i = 0; i < kAtOnce; ++i) {
         if (first + i < team_.size()) take(open(letters[i]));
       }
     }
+  }
+
+  ISOMEM_DEVICE Payload receive_from(int member, unsigned index) const {
+    Letter letter[1];
+    await(letter, member, index);
+    return open(letter[0]);
   }
 
   ISOMEM_DEVICE void finish() const {
@@ -84,19 +92,38 @@ class Mailbox {
 
   ISOMEM_DEVICE Letter* buffer(TeamSlot& slot) const { return slot.mailbox[epoch_ % 2]; }
 
-  ISOMEM_DEVICE bool try_receive(Letter (&letters)[kAtOnce], int first, unsigned index) const {
-    ISOMEM_UNROLL
-    for (int i = 0; i < kAtOnce; ++i) {
-      const unsigned sender = lesser(first + i, team_.size() - 1);
-      letters[i] =
-          platform::load_relaxed(buffer(team_.slot()) + (sender * letters_per_member_ + index));
+  ISOMEM_DEVICE Letter look(int sender, unsigned index) const {
+    return platform::load_relaxed(buffer(team_.slot()) + (sender * letters_per_member_ + index));
+  }
+
+  // The letters of consecutive members. Beyond the last, its letter is repeated.
+  template <int kCount>
+  ISOMEM_DEVICE void await(Letter (&letters)[kCount], int first, unsigned index) const {
+    const int last = lesser(first + kCount, team_.size()) - 1;
+    for (Vigil vigil;;) {
+      ISOMEM_UNROLL
+      for (int i = 0; i < kCount; ++i) letters[i] = look(lesser(first + i, last), index);
+      unsigned differences = 0;
+      ISOMEM_UNROLL
+      for (const Letter& letter : letters) differences |= staleness(letter);
+      if (differences >> kLengthBits == 0) return;
+      vigil.pause(team_, [&] {
+        int sender = first;
+        ISOMEM_NO_UNROLL
+        while (sender < last && staleness(look(sender, index)) >> kLengthBits == 0) ++sender;
+        return sender;
+      });
     }
-    unsigned differences = 0;
-    ISOMEM_UNROLL
-    for (const Letter& letter : letters) {
-      differences |= (tag_of(letter.word[0]) ^ this_tag()) | (tag_of(letter.word[1]) ^ this_tag());
-    }
-    return differences >> kLengthBits == 0;
+  }
+
+  // Above the length, zero for a letter of this exchange.
+  ISOMEM_DEVICE unsigned staleness(Letter letter) const {
+    return (tag_of(letter.word[0]) ^ this_tag()) | (tag_of(letter.word[1]) ^ this_tag());
+  }
+
+  ISOMEM_DEVICE Letter seal(Payload payload) const {
+    const uint64_t tag = uint64_t{this_tag() | payload.bytes} << 32;
+    return {{tag | static_cast<uint32_t>(payload.bits), tag | payload.bits >> 32}};
   }
 
   ISOMEM_DEVICE static Payload open(Letter letter) {

@@ -35,6 +35,59 @@ struct Sum {
   }
 };
 
+// Integer products wrap.
+struct Product {
+  static constexpr auto kCombination = platform::Combination::kOther;
+  static constexpr bool kIgnoresSign = true;
+
+  template <class T>
+  ISOMEM_DEVICE static T identity() {
+    return 1;
+  }
+
+  // Narrow words would be promoted to int, which must not overflow.
+  template <class T>
+  ISOMEM_DEVICE static T apply(T a, T b) {
+    return static_cast<T>(static_cast<stdx::common_type_t<T, unsigned>>(a) * b);
+  }
+
+  template <class Byte>
+  ISOMEM_DEVICE static uint32_t apply_to_four(uint32_t a, uint32_t b) {
+    uint32_t products = 0;
+    ISOMEM_UNROLL
+    for (int bit = 0; bit < 32; bit += 8)
+      products |= (a >> bit) * (b & 0xffU << bit) & 0xffU << bit;
+    return products;
+  }
+};
+
+enum class Logic { kAnd, kOr, kXor };
+
+template <Logic kLogic>
+struct Bitwise {
+  static constexpr auto kCombination = platform::Combination::kOther;
+
+  template <class T>
+  ISOMEM_DEVICE static T identity() {
+    return static_cast<T>(kLogic == Logic::kAnd ? ~0U : 0U);
+  }
+
+  template <class T>
+  ISOMEM_DEVICE static T apply(T a, T b) {
+    if (kLogic == Logic::kAnd) return a & b;
+    return kLogic == Logic::kOr ? a | b : a ^ b;
+  }
+
+  template <class Byte>
+  ISOMEM_DEVICE static uint32_t apply_to_four(uint32_t a, uint32_t b) {
+    return apply(a, b);
+  }
+};
+
+using And = Bitwise<Logic::kAnd>;
+using Or = Bitwise<Logic::kOr>;
+using Xor = Bitwise<Logic::kXor>;
+
 // A NaN loses to any number, and of two equal values the lower rank's stands.
 template <bool kGreatest>
 struct Extreme {
@@ -51,9 +104,13 @@ struct Extreme {
   }
 
   template <class T>
+  ISOMEM_DEVICE static bool loses(T a, T b) {
+    return (kGreatest ? a < b : b < a) || a != a;  // NOLINT(misc-redundant-expression)
+  }
+
+  template <class T>
   ISOMEM_DEVICE static T apply(T a, T b) {
-    const bool a_is_nan = a != a;  // NOLINT(misc-redundant-expression)
-    return (kGreatest ? a < b : b < a) || a_is_nan ? b : a;
+    return loses(a, b) ? b : a;
   }
 
   // Where the high bits differ they decide; elsewhere a subtraction of the low seven does.
@@ -70,6 +127,18 @@ struct Extreme {
 using Max = Extreme<true>;
 using Min = Extreme<false>;
 
+// The pair whose x is the maximum.
+struct MaxLoc {
+  static constexpr auto kCombination = platform::Combination::kOther;
+
+  template <class T>
+  ISOMEM_DEVICE static T identity() {
+    return {Max::identity<double>(), 0};
+  }
+
+  ISOMEM_DEVICE static double2 apply(double2 a, double2 b) { return Max::loses(a.x, b.x) ? b : a; }
+};
+
 // Names that mean the same arithmetic map to one type, so that they share one instantiation.
 template <class T, class Op, class = void>
 struct CanonicalType {
@@ -77,9 +146,15 @@ struct CanonicalType {
 };
 
 template <class T, class Op>
-struct CanonicalType<T, Op, stdx::enable_if_t<stdx::is_integral_v<T>>> {
+struct CanonicalType<
+    T, Op, stdx::enable_if_t<stdx::is_integral_v<T>, stdx::void_t<decltype(Op::kIgnoresSign)>>> {
   using Type = stdx::conditional_t<stdx::is_signed_v<T> && !Op::kIgnoresSign,
                                    stdx::make_signed_t<Word<sizeof(T)>>, Word<sizeof(T)>>;
+};
+
+template <class T, Logic kLogic>
+struct CanonicalType<T, Bitwise<kLogic>> {
+  using Type = uint8_t;
 };
 
 template <class Op>
@@ -102,7 +177,8 @@ inline constexpr bool kIsHalfPrecision =
 // Combines units (packs, words or single elements) element by element, in the order given.
 template <class Op, class T, class Unit, bool kWidens = kIsHalfPrecision<T>>
 class Accumulator {
-  static_assert(stdx::is_arithmetic_v<T>, "this type cannot be reduced");
+  static_assert(stdx::is_arithmetic_v<T> || stdx::is_same_v<Op, MaxLoc>,
+                "this type cannot be reduced");
 
  public:
   ISOMEM_DEVICE Accumulator() {

@@ -5,7 +5,7 @@
 // work, and why it sees neither addresses nor element types.
 #pragma once
 
-#include "isomem/device/basics.hpp"
+#include "isomem/device/arithmetic.hpp"
 
 namespace isomem::device {
 

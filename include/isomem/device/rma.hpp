@@ -4,14 +4,9 @@
 
 #include "isomem/device/copy_reduce.hpp"
 #include "isomem/device/signal.hpp"
+#include "isomem/device/strided.hpp"
 
 namespace isomem::device {
-
-// The length of `count` elements. One that does not fit stays too large for the heap.
-template <size_t kElementBytes>
-ISOMEM_HOST_DEVICE size_t length_of(size_t count) {
-  return lesser(count, SIZE_MAX / kElementBytes) * kElementBytes;
-}
 
 template <class T>
 ISOMEM_DEVICE void put_value(T* dest, T value, int pe) {
@@ -41,6 +36,39 @@ ISOMEM_DEVICE void put(Group group, void* dest, const void* source, size_t bytes
 template <class Group>
 ISOMEM_DEVICE void get(Group group, void* dest, const void* source, size_t bytes, int pe) {
   copy_in_step(group, bytes_of(dest), remote(Call{"get"}, bytes_of(source), bytes, pe), bytes);
+}
+
+// A strided transfer is a rectangle with one element in each row.
+template <class Group>
+ISOMEM_DEVICE void copy_in_step(Group group, char* to, const char* from, Strided elements) {
+  group.sync();
+  ISOMEM_NO_UNROLL
+  for (size_t left = elements.count; left > 0;) {
+    const Rows rows{lesser(left, size_t{Rows::kMostCells}), elements.element_bytes,
+                    static_cast<ptrdiff_t>(elements.source_pitch()),
+                    static_cast<ptrdiff_t>(elements.dest_pitch())};
+    copy(group, rows, at(from), at(to));
+    from += rows.rows * rows.from_pitch;
+    to += rows.rows * rows.to_pitch;
+    left -= rows.rows;
+  }
+  group.sync();
+}
+
+template <class Group>
+ISOMEM_DEVICE void iput(Group group, void* dest, const void* source, Strided elements, int pe) {
+  const Call call{"iput"};
+  elements.check(call);
+  copy_in_step(group, remote(call, bytes_of(dest), elements.dest_span(), pe), bytes_of(source),
+               elements);
+}
+
+template <class Group>
+ISOMEM_DEVICE void iget(Group group, void* dest, const void* source, Strided elements, int pe) {
+  const Call call{"iget"};
+  elements.check(call);
+  copy_in_step(group, bytes_of(dest), remote(call, bytes_of(source), elements.source_span(), pe),
+               elements);
 }
 
 template <class Group>

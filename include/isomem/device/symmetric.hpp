@@ -21,10 +21,10 @@ ISOMEM_DEVICE bool is_pe(int pe) {
 // A right operand costs no load, unless the heap has grown since the kernel started.
 ISOMEM_DEVICE bool in_heap(const void* pointer, size_t bytes) {
   const DeviceState& state = platform::state();
-  const size_t offset = address_of(pointer) - address_of(state.heap);
-  const auto fits = [&](size_t size) { return offset <= size && bytes <= size - offset; };
-  return fits(state.heap_bytes) ||
-         (state.pe_count != 0 && fits(platform::load_relaxed(state.latest_heap_bytes)));
+  return lies_in(pointer, bytes, state.heap, state.heap_bytes) ||
+         (state.pe_count != 0 &&
+          (lies_in(pointer, bytes, state.lent, state.lent_bytes) ||
+           lies_in(pointer, bytes, state.heap, platform::load_relaxed(state.latest_heap_bytes))));
 }
 
 template <class T>
@@ -59,6 +59,13 @@ ISOMEM_DEVICE Word<sizeof(T)>* as_word(Call call, const T* variable) {
   call.require(address_of(variable) % sizeof(T) == 0, FaultKind::kMisaligned,
                static_cast<int64_t>(address_of(variable)));
   return reinterpret_cast<Word<sizeof(T)>*>(const_cast<T*>(variable));
+}
+
+// Reads a variable that others may be writing. The caller may be polling, so it lets others run.
+template <class T>
+ISOMEM_DEVICE T peek(Call call, const T* variable) {
+  platform::relax();
+  return bit_cast<T>(platform::load_relaxed(as_word(call, variable)));
 }
 
 }  // namespace isomem::device

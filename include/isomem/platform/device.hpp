@@ -1,14 +1,17 @@
 // What the device algorithms need from the machine: thread indices, group barriers, memory
-// accesses, fences and the state block. Every back end offers the same names in isomem::platform.
+// accesses, atomics, fences and the state block. Every back end offers the same names in
+// isomem::platform.
 #pragma once
 
 #include "isomem/platform/config.h"
 
 #if defined(ISOMEM_BACKEND_CUDA)
+#include "isomem/platform/cuda/atomic.hpp"
 #include "isomem/platform/cuda/execution.hpp"
 #include "isomem/platform/cuda/memory.hpp"
 #include "isomem/platform/cuda/multicast.hpp"
 #else
+#include "isomem/platform/cpu/atomic.hpp"
 #include "isomem/platform/cpu/execution.hpp"
 #include "isomem/platform/cpu/memory.hpp"
 #include "isomem/platform/cpu/multicast.hpp"

@@ -7,7 +7,7 @@
 
 namespace isomem::platform {
 
-enum class Combination { kSum, kMax, kMin };
+enum class Combination { kSum, kMax, kMin, kOther };
 
 // Specialised, with the `Unit` that one load covers, for each combination that exists.
 template <Combination kCombination, class T>

@@ -6,3 +6,10 @@
 #else
 #define ISOMEM_HOST_DEVICE inline
 #endif
+
+/* Before a template for both sides whose arguments may work on only one. */
+#if defined(__NVCC__) && !defined(__CUDACC_RTC__)
+#define ISOMEM_FOR_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define ISOMEM_FOR_EITHER_SIDE
+#endif

@@ -7,7 +7,7 @@ namespace {
 
 void barrier_on_stream(nvshmem_team_t team, isomem_stream_t stream) {
   static_cast<void>(job().teams().at(team));
-  kernels::barrier(team, stream);
+  job().submit(on(stream), [team](isomem_stream_t into) { kernels::barrier(team, into); });
 }
 
 }  // namespace

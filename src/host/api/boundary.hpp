@@ -12,10 +12,47 @@ namespace isomem {
 inline Runtime& runtime() { return Runtime::instance(); }
 inline Job& job() { return runtime().job(); }
 
+// For a call that is not collective, and so cannot finish start-up.
+inline Job& started_job() {
+  runtime().require_init();
+  if (Job* const started = runtime().started_job()) return *started;
+  throw Error(NVSHMEMX_ERROR_GPU_NOT_SELECTED,
+              "start-up has not finished; allocate, or call nvshmem_barrier_all on all PEs, first");
+}
+
+// For a call by that many PEs.
+inline Job& job_for(int callers) {
+  return callers == runtime().channel().pe_count() ? job() : started_job();
+}
+
+template <class T>
+T& non_null(T* pointer, const char* what) {
+  if (pointer == nullptr)
+    throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "the pointer for {} is null", what);
+  return *pointer;
+}
+
+// Shows a call in a profiler's timeline.
+class Traced {
+ public:
+  explicit Traced(const char* call) {
+    if (traced_) platform::begin_range(call);
+  }
+  ~Traced() {
+    if (traced_) platform::end_range();
+  }
+  Traced(const Traced&) = delete;
+  Traced& operator=(const Traced&) = delete;
+
+ private:
+  bool traced_ = runtime().settings().trace;
+};
+
 // For a call that returns a status.
 template <class Body>
 int status_from(const char* call, Body body) noexcept {
   try {
+    const Traced traced(call);
     body();
     return NVSHMEMX_SUCCESS;
   } catch (const std::exception& failure) {
@@ -28,6 +65,7 @@ int status_from(const char* call, Body body) noexcept {
 template <class Body>
 auto or_end_job(const char* call, Body body) noexcept {
   try {
+    const Traced traced(call);
     return body();
   } catch (const std::exception& failure) {
     log::fatal(fmt::format("{}: {}", call, failure.what()));

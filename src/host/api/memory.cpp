@@ -4,12 +4,16 @@
 
 using namespace isomem;
 
+long nvshmem_error = 0;
+
 namespace {
 
 void* allocate(const char* call, Heap::Request request) {
   void* pointer = nullptr;
   status_from(call, [&] {
+    const long earlier_error = std::exchange(nvshmem_error, 1);
     Job& started = job();
+    nvshmem_error = earlier_error;
     if (request.bytes > 0) pointer = started.allocate(request);
   });
   return pointer;
@@ -31,13 +35,13 @@ void* nvshmem_align(size_t alignment, size_t size) {
 
 void nvshmem_free(void* pointer) {
   if (pointer == nullptr) return;
-  or_end_job(__func__, [&] { job().heap().release(static_cast<const char*>(pointer)); });
+  or_end_job(__func__, [&] { job().release(static_cast<const char*>(pointer)); });
 }
 
 void* nvshmem_ptr(const void* pointer, int pe) {
-  Job* const started = runtime().started_job();
+  const Job* const started = runtime().started_job();
   if (started == nullptr) return nullptr;
-  return started->heap().peer_pointer(static_cast<const char*>(pointer), pe);
+  return started->peer_pointer(static_cast<const char*>(pointer), pe);
 }
 
 void* nvshmemx_mc_ptr(nvshmem_team_t team, const void* pointer) {

@@ -15,11 +15,16 @@ InitRequest request_from(unsigned flags, const nvshmemx_init_attr_t* attr) {
       throw Error(NVSHMEMX_ERROR_INVALID_VALUE,
                   "NVSHMEMX_INIT_WITH_MPI_COMM needs attr->mpi_comm to point at an MPI_Comm");
     }
-    request.mpi_communicator = attr->mpi_comm;
-  } else if ((flags & (NVSHMEMX_INIT_WITH_SHMEM | NVSHMEMX_INIT_WITH_UNIQUEID)) != 0) {
-    throw Error(NVSHMEMX_ERROR_NOT_SUPPORTED,
-                "flags {} ask for a bootstrap that isomem lacks; use NVSHMEMX_INIT_WITH_MPI_COMM",
-                flags);
+    request.bootstrap = [attr](const Settings& /*settings*/) {
+      return mpi_bootstrap(attr->mpi_comm);
+    };
+  } else if ((flags & NVSHMEMX_INIT_WITH_SHMEM) != 0) {
+    request.bootstrap = [](const Settings& /*settings*/) { return openshmem_bootstrap(); };
+  } else if ((flags & NVSHMEMX_INIT_WITH_UNIQUEID) != 0) {
+    request.bootstrap = [attr](const Settings& settings) {
+      return unique_id_bootstrap(non_null(attr, "attr").args.uid_args, settings);
+    };
+    request.for_one_job = true;
   }
   const bool initialised = attr != nullptr &&
                            attr->version == ISOMEM_RECORD_VERSION(nvshmemx_init_attr_t) &&
@@ -51,20 +56,36 @@ int nvshmemx_set_attr_mpi_comm_args(void* mpi_comm, nvshmemx_init_attr_t* attr) 
   return NVSHMEMX_SUCCESS;
 }
 
+int nvshmemx_get_uniqueid(nvshmemx_uniqueid_t* uniqueid) {
+  return status_from(__func__,
+                     [&] { non_null(uniqueid, "the id") = new_unique_id(read_settings()); });
+}
+
+int nvshmemx_set_attr_uniqueid_args(int myrank, int nranks, const nvshmemx_uniqueid_t* uniqueid,
+                                    nvshmemx_init_attr_t* attr) {
+  return status_from(__func__, [&] {
+    non_null(attr, "attr").args.uid_args = {ISOMEM_RECORD_VERSION(nvshmemx_uniqueid_args_t),
+                                            const_cast<nvshmemx_uniqueid_t*>(uniqueid), myrank,
+                                            nranks};
+  });
+}
+
+int nvshmemx_hostlib_init_attr(unsigned flags, nvshmemx_init_attr_t* attr) {
+  return status_from(__func__, [&] { runtime().init(request_from(flags, attr)); });
+}
+
+void nvshmemx_hostlib_finalize() {
+  status_from(__func__, [] { runtime().finalize(); });
+}
+
+void nvshmem_global_exit(int status) {
+  if (runtime().status() != NVSHMEM_STATUS_NOT_INITIALIZED)
+    runtime().channel().exit_globally(status);
+  std::exit(status);
+}
+
 void nvshmem_finalize() {
   or_end_job(__func__, [] { runtime().finalize(); });
 }
 
 int nvshmemx_init_status() { return runtime().status(); }
-
-void nvshmem_query_thread(int* provided) {
-  if (provided != nullptr) *provided = NVSHMEM_THREAD_SERIALIZED;
-}
-
-int nvshmem_my_pe() {
-  return or_end_job(__func__, [] { return runtime().channel().pe(); });
-}
-
-int nvshmem_n_pes() {
-  return or_end_job(__func__, [] { return runtime().channel().pe_count(); });
-}

@@ -54,8 +54,7 @@ int nvshmem_team_split_2d(nvshmem_team_t parent, int xrange, const nvshmem_team_
 
 int nvshmemx_team_get_uniqueid(nvshmemx_team_uniqueid_t* uniqueid) {
   return status_from(__func__, [&] {
-    if (uniqueid == nullptr) throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "the pointer is null");
-    *uniqueid = random_word() >> 1;  // never all ones, which means unset
+    non_null(uniqueid, "the id") = random_word() >> 1;  // never all ones, which means unset
   });
 }
 
@@ -69,11 +68,8 @@ int nvshmemx_team_init(nvshmem_team_t* team, nvshmem_team_config_t* config, long
                   "no id; set config->uniqueid from nvshmemx_team_get_uniqueid, and "
                   "NVSHMEM_TEAM_CONFIG_MASK_UNIQUEID in the mask");
     }
-    if (runtime().started_job() == nullptr && npes != runtime().channel().pe_count()) {
-      throw Error(NVSHMEMX_ERROR_GPU_NOT_SELECTED,
-                  "start-up has not finished; call nvshmem_barrier_all on all PEs first");
-    }
-    made = join_by_id(job().channel(), job().teams(), given, npes, my_rank);
+    Job& started = job_for(npes);
+    made = join_by_id(started.channel(), started.teams(), given, npes, my_rank);
   });
 }
 

@@ -11,8 +11,9 @@ namespace isomem {
 TeamCapacity::TeamCapacity(const Settings& settings, int pe_count)
     : user_teams(settings.max_teams),
       slots(NVSHMEM_TEAMS_MIN + user_teams),
-      slot_bytes(round_up(sizeof(TeamSlot) + sizeof(Lane) * settings.duplicates * pe_count,
-                          alignof(TeamSlot))) {}
+      duplicates(settings.duplicates),
+      slot_bytes(
+          round_up(sizeof(TeamSlot) + sizeof(Lane) * duplicates * pe_count, alignof(TeamSlot))) {}
 
 TeamArena::TeamArena(platform::Device& device, const SymmetricSpace& space, TeamCapacity capacity)
     : device_(device),

@@ -18,6 +18,7 @@ struct TeamCapacity {
 
   int user_teams;
   int slots;
+  int duplicates;
   std::size_t slot_bytes;
 };
 

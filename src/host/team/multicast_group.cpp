@@ -15,7 +15,7 @@ namespace {
 // A program with many teams may run out of slots again and again.
 void report_fall_back(const std::string& text) {
   static std::atomic_flag warned;
-  warned.test_and_set() ? log::info(text) : log::warning(text);
+  warned.test_and_set() ? log::info(log::Subsystem::kTopology, text) : log::warning(text);
 }
 
 }  // namespace

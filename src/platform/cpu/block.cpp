@@ -34,6 +34,7 @@ struct Fiber;
 struct Meeting {
   std::size_t expected = 0;
   std::vector<Fiber*> waiting;
+  bool all_agree = true;
 };
 
 struct Fiber {
@@ -41,6 +42,7 @@ struct Fiber {
   dim3 index;
   Meeting* warp = nullptr;
   Meeting* warpgroup = nullptr;
+  bool all_agreed = true;  // at its last meeting
 };
 
 class BlockRun {
@@ -49,17 +51,15 @@ class BlockRun {
       : fibers_(volume(kernel.block)),
         warps_(fibers_.size() / kWarpSize + 1),
         warpgroups_(fibers_.size() / kWarpgroupSize + 1),
-        shared_(kernel.shared_bytes / kPackBytes + 1) {
-    for (std::size_t i = 0; i < fibers_.size(); ++i) {
-      Fiber& fiber = fibers_[i];
-      fiber = {start(kernel), position(i, kernel.block), &warps_[i / kWarpSize],
-               &warpgroups_[i / kWarpgroupSize]};
-      for (Meeting* meeting : meetings_of(fiber)) ++meeting->expected;
-      ready_.push_back(&fiber);
-    }
-  }
+        shared_(kernel.shared_bytes / kPackBytes + 1) {}
 
-  void run(std::size_t block_index) {
+  void run(const Kernel& kernel, std::size_t block_index) {
+    if (alone()) {
+      threadIdx = {0, 0, 0};
+      kernel.thread_body();
+      return;
+    }
+    create_fibers(kernel);
     const unsigned seed = schedule_seed;
     std::minstd_rand random(seed + block_index);
     std::vector<Fiber*> round;
@@ -76,11 +76,15 @@ class BlockRun {
     }
   }
 
-  void sync_block() { meet(block_); }
-  void sync_warp() { meet(*running_->warp); }
-  void sync_warpgroup() { meet(*running_->warpgroup); }
+  bool sync_block(bool vote) { return alone() ? vote : meet(block_, vote); }
+  bool sync_warp(bool vote) { return alone() ? vote : meet(*running_->warp, vote); }
+  void sync_warpgroup() { meet(*running_->warpgroup, true); }
 
   void relax() {
+    if (alone()) {
+      std::this_thread::yield();
+      return;
+    }
     polled_ = true;
     ready_.push_back(running_);
     suspend();
@@ -89,6 +93,19 @@ class BlockRun {
   char* shared_memory() { return reinterpret_cast<char*>(shared_.data()); }
 
  private:
+  // A single thread needs no fiber.
+  [[nodiscard]] bool alone() const { return fibers_.size() == 1; }
+
+  void create_fibers(const Kernel& kernel) {
+    for (std::size_t i = 0; i < fibers_.size(); ++i) {
+      Fiber& fiber = fibers_[i];
+      fiber = {start(kernel), position(i, kernel.block), &warps_[i / kWarpSize],
+               &warpgroups_[i / kWarpgroupSize]};
+      for (Meeting* meeting : meetings_of(fiber)) ++meeting->expected;
+      ready_.push_back(&fiber);
+    }
+  }
+
   std::array<Meeting*, 3> meetings_of(const Fiber& fiber) {
     return {fiber.warp, fiber.warpgroup, &block_};
   }
@@ -113,16 +130,20 @@ class BlockRun {
 
   void suspend() { scheduler_ = std::move(scheduler_).resume(); }
 
-  void meet(Meeting& meeting) {
+  bool meet(Meeting& meeting, bool vote) {
     meeting.waiting.push_back(running_);
+    meeting.all_agree &= vote;
     release_if_complete(meeting);
     suspend();
+    return running_->all_agreed;
   }
 
   void release_if_complete(Meeting& meeting) {
     if (meeting.waiting.size() < meeting.expected) return;
     ready_.insert(ready_.end(), meeting.waiting.begin(), meeting.waiting.end());
+    for (Fiber* fiber : meeting.waiting) fiber->all_agreed = meeting.all_agree;
     meeting.waiting.clear();
+    meeting.all_agree = true;
   }
 
   std::vector<Fiber> fibers_;
@@ -151,7 +172,7 @@ void run_block(const Kernel& kernel, std::size_t index) {
   blockIdx = position(index, kernel.grid);
   BlockRun block(kernel);
   current_block = &block;
-  block.run(index);
+  block.run(kernel, index);
   current_block = nullptr;
 }
 
@@ -159,6 +180,8 @@ void seed_schedule(unsigned seed) { schedule_seed = seed; }
 
 bool in_kernel_code() { return current_block != nullptr; }
 void sync_warpgroup(unsigned /*index*/) { this_block().sync_warpgroup(); }
+bool all_in_block(bool vote) { return this_block().sync_block(vote); }
+bool all_in_warp(bool vote) { return this_block().sync_warp(vote); }
 char* block_shared_memory() { return this_block().shared_memory(); }
 
 void relax() {
@@ -171,5 +194,5 @@ void relax() {
 
 }  // namespace isomem::platform
 
-void __syncthreads() { isomem::platform::this_block().sync_block(); }
-void __syncwarp() { isomem::platform::this_block().sync_warp(); }
+void __syncthreads() { isomem::platform::all_in_block(true); }
+void __syncwarp() { isomem::platform::all_in_warp(true); }

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "isomem/platform/cpu/execution.hpp"
 #include "isomem/platform/cpu/launch.hpp"
+#include "isomem/platform/cpu/memory.hpp"
 #include "platform/cpu/block.hpp"
 #include "platform/cpu/multicast.hpp"
 #include "platform/cpu/shared_memory.hpp"
@@ -22,7 +23,9 @@ std::atomic<bool> selected = false;
 
 class HostDevice : public Device {
  public:
-  explicit HostDevice(int multicast_slots) : multicast_slots_(multicast_slots) {}
+  explicit HostDevice(int multicast_slots) : multicast_slots_(multicast_slots) {
+    stream_.divert([](const isomem_cpu_stream::Task& task) { task(); });
+  }
 
   [[nodiscard]] DeviceInfo info() const override {
     return {.id = {},
@@ -30,7 +33,8 @@ class HostDevice : public Device {
             .granularity = kGranularity,
             .multicast_granularity = multicast_slots_ > 0 ? kGranularity : 0,
             .sharing = Sharing::kUnlimited,
-            .compute_percent = 100};
+            .compute_percent = 100,
+            .multiprocessors = multiprocessor_count()};
   }
 
   [[nodiscard]] Reach reach(const DeviceInfo& /*peer*/) const override { return Reach::kAtomics; }
@@ -45,6 +49,10 @@ class HostDevice : public Device {
 
   std::unique_ptr<Memory> import_memory(Descriptor shared, std::size_t bytes) override {
     return std::make_unique<HostMemory>(std::move(shared), bytes);
+  }
+
+  std::unique_ptr<Memory> adopt_memory(char* address, std::size_t bytes) override {
+    return import_memory(file_mapped_at(address, bytes), bytes);
   }
 
   std::unique_ptr<Multicast> create_multicast(int /*members*/, std::size_t bytes) override {
@@ -78,10 +86,11 @@ class HostDevice : public Device {
     std::memcpy(bytes.data(), address, bytes.size());
   }
 
-  void run(const std::function<void(isomem_stream_t)>& launch) override {
-    launch(&stream_);
-    stream_.wait();
-  }
+  void use(const std::function<void()>& work) override { work(); }
+
+  // The calling thread does the work at once.
+  void start(const Launch& launch) override { launch(&stream_); }
+  void finish() override { fence_sequential(); }
 
   void zero(char* address, std::size_t bytes) override { std::memset(address, 0, bytes); }
 

@@ -7,10 +7,13 @@
 #include <atomic>
 #include <cstring>
 #include <fstream>
+#include <map>
+#include <mutex>
 #include <new>
 #include <stdexcept>
 #include <vector>
 
+#include "isomem/platform/cpu/cooperative.hpp"
 #include "platform/cpu/block.hpp"
 #include "platform/cpu/stream.hpp"
 
@@ -23,11 +26,27 @@ constexpr std::size_t kMostResidentBlocks = 256;
 constexpr std::size_t kMostResidentThreads = 16384;
 constexpr std::align_val_t kLocalAlignment{256};
 
+bool is_valid(dim3 block) {
+  return platform::volume(block) > 0 && platform::volume(block) <= kMostThreadsPerBlock;
+}
+
+std::size_t most_resident(dim3 block) {
+  return std::min(kMostResidentBlocks, kMostResidentThreads / platform::volume(block));
+}
+
+// Null for an address that did not come from kernel_address. With a binder, notes it first.
+platform::Binder binder_of(const void* address, platform::Binder binder = nullptr) {
+  static std::mutex mutex;
+  static std::map<const void*, platform::Binder> binders;
+  const std::lock_guard lock(mutex);
+  if (binder) binders[address] = std::move(binder);
+  return binders[address];
+}
+
 // Blocks start in order, as many at once as may be resident.
 void run_grid(const platform::Kernel& kernel) {
   const std::size_t blocks = platform::volume(kernel.grid);
-  const std::size_t resident = std::min(
-      {blocks, kMostResidentBlocks, kMostResidentThreads / platform::volume(kernel.block)});
+  const std::size_t resident = std::min(blocks, most_resident(kernel.block));
   std::atomic<std::size_t> next = 0;
   const auto run_blocks = [&] {
     for (std::size_t index = next++; index < blocks; index = next++) run_block(kernel, index);
@@ -41,11 +60,31 @@ void run_grid(const platform::Kernel& kernel) {
 
 void platform::launch_grid(std::function<void()> thread_body, dim3 grid, dim3 block,
                            size_t shared_bytes, Stream stream) {
-  if (volume(grid) == 0 || volume(block) == 0 || volume(block) > kMostThreadsPerBlock) {
+  if (volume(grid) == 0 || !is_valid(block)) {
     throw std::runtime_error("kernel launch: it needs at least one block, of 1 to 1024 threads");
   }
   resolve(stream).enqueue(
       [kernel = Kernel{std::move(thread_body), grid, block, shared_bytes}] { run_grid(kernel); });
+}
+
+const void* platform::name_kernel(const void* address, Binder binder) {
+  binder_of(address, std::move(binder));
+  return address;
+}
+
+const char* platform::resident_blocks(const void* kernel, dim3 block, size_t /*shared_bytes*/,
+                                      int* blocks) {
+  if (!binder_of(kernel))
+    return "the CPU back end needs the kernel as isomem::kernel_address(kernel)";
+  if (!is_valid(block)) return "a block has 1 to 1024 threads";
+  *blocks = static_cast<int>(most_resident(block));
+  return nullptr;
+}
+
+const char* platform::launch_together(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                      size_t shared_bytes, Stream stream) {
+  launch_grid(binder_of(kernel)(arguments), grid, block, shared_bytes, stream);
+  return nullptr;
 }
 
 // No more than leaves room for two full blocks on each.

@@ -12,6 +12,9 @@ void map_shared_memory_at(char* address, const Descriptor& file, std::size_t byt
 Ticket ticket_for(const Descriptor& file);
 Descriptor open_ticket(const Ticket& ticket);
 
+// Throws unless the buffer is a shared mapping, from its start, of a file that is still open.
+Descriptor file_mapped_at(const char* address, std::size_t bytes);
+
 class HostMemory : public Memory {
  public:
   HostMemory(Descriptor file, std::size_t bytes) : file_(std::move(file)), bytes_(bytes) {}

@@ -3,21 +3,28 @@
 #include <fmt/core.h>
 
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 #include "core/log.hpp"
+#include "core/posix.hpp"
 #include "isomem/platform/cpu/launch.hpp"
 
 isomem_cpu_stream::isomem_cpu_stream()
     : worker_([this](const std::stop_token& stop) { work(stop); }) {}
 
-void isomem_cpu_stream::enqueue(std::function<void()> task) {
+void isomem_cpu_stream::enqueue(Task task) {
+  if (taker_) {
+    taker_(std::move(task));
+    return;
+  }
   const std::lock_guard lock(mutex_);
   tasks_.push_back(std::move(task));
   changed_.notify_all();
 }
 
 void isomem_cpu_stream::wait() {
+  if (taker_) throw std::runtime_error("a stream cannot be waited for while it is being captured");
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return tasks_.empty(); });
 }
@@ -30,7 +37,7 @@ bool isomem_cpu_stream::idle() {
 void isomem_cpu_stream::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [this] { return !tasks_.empty(); })) {
-    const std::function<void()> task = std::move(tasks_.front());
+    const Task task = std::move(tasks_.front());
     lock.unlock();
     try {
       task();
@@ -77,6 +84,17 @@ void destroy_stream(Stream stream) {
 }
 
 void synchronize(Stream stream) { platform::resolve(stream).wait(); }
+
+Graph::Graph(Stream stream, const std::function<void()>& enqueue) {
+  isomem_cpu_stream& captured = platform::resolve(stream);
+  captured.divert([this](isomem_cpu_stream::Task task) { tasks_.push_back(std::move(task)); });
+  const Owned<isomem_cpu_stream> capture(&captured, [](Stream done) { done->divert(nullptr); });
+  enqueue();
+}
+
+void Graph::replay(Stream stream) const {
+  for (const auto& task : tasks_) platform::resolve(stream).enqueue(task);
+}
 
 void synchronize_device() {
   std::unique_lock lock(streams().mutex);

@@ -11,9 +11,14 @@
 
 struct isomem_cpu_stream {
  public:
+  using Task = std::function<void()>;
+
   isomem_cpu_stream();
 
-  void enqueue(std::function<void()> task);
+  // Until this is called with null, tasks go to `taker` instead of the worker.
+  void divert(std::function<void(Task)> taker) { taker_ = std::move(taker); }
+
+  void enqueue(Task task);
   void wait();
   [[nodiscard]] bool idle();
 
@@ -22,7 +27,8 @@ struct isomem_cpu_stream {
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::deque<std::function<void()>> tasks_;  // the first is the one that is running
+  std::function<void(Task)> taker_;
+  std::deque<Task> tasks_;  // the first is the one that is running
   std::jthread worker_;
 };
 

@@ -13,24 +13,16 @@
 namespace isomem::platform {
 namespace {
 
-void check(cudaError_t result, const char* action) {
-  if (result == cudaSuccess) return;
-  cudaGetLastError();
-  throw Error(
-      result == cudaErrorMemoryAllocation ? NVSHMEMX_ERROR_OUT_OF_MEMORY : NVSHMEMX_ERROR_INTERNAL,
-      "cannot {}: {}", action, cudaGetErrorString(result));
-}
-
 cudaDeviceProp properties_of(int ordinal) {
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, ordinal), "query a GPU");
+  check_runtime(cudaGetDeviceProperties(&properties, ordinal), "query a GPU");
   return properties;
 }
 
 Gpu current_gpu() {
   Gpu gpu{&driver(), nullptr, 0};
-  check(cudaFree(nullptr), "start using the GPU");
-  check(cudaGetDevice(&gpu.ordinal), "find the current GPU");
+  check_runtime(cudaGetDevice(&gpu.ordinal), "find the current GPU");
+  if (!device_selected()) check_runtime(cudaSetDevice(gpu.ordinal), "start using the GPU");
   driver().check(driver().cuCtxGetCurrent(&gpu.context), "find the current context");
   return gpu;
 }
@@ -38,21 +30,24 @@ Gpu current_gpu() {
 DeviceInfo describe(const Gpu& gpu) {
   const cudaDeviceProp properties = properties_of(gpu.ordinal);
   int under_mps = 0;
-  check(cudaDeviceGetAttribute(&under_mps, cudaDevAttrMpsEnabled, gpu.ordinal), "query the GPU");
+  check_runtime(cudaDeviceGetAttribute(&under_mps, cudaDevAttrMpsEnabled, gpu.ordinal),
+                "query the GPU");
   const auto percent = parse_size(environment("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE").value_or(""));
   return {.id = std::to_array(properties.uuid.bytes),
           .memory_bytes = properties.totalGlobalMem,
           .granularity = memory_granularity(gpu),
           .multicast_granularity = multicast_granularity(gpu),
           .sharing = under_mps != 0 ? Sharing::kConcurrent : Sharing::kTimeSliced,
-          .compute_percent = static_cast<int>(percent.value_or(100))};
+          .compute_percent = static_cast<int>(percent.value_or(100)),
+          .multiprocessors = properties.multiProcessorCount};
 }
 
 class CudaDevice : public Device {
  public:
   CudaDevice() : gpu_(current_gpu()), info_(describe(gpu_)) {
+    const auto scope = gpu_.enter();
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    check_runtime(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_ = owned(stream, cudaStreamDestroy);
   }
 
@@ -61,7 +56,7 @@ class CudaDevice : public Device {
   [[nodiscard]] Reach reach(const DeviceInfo& peer) const override {
     if (peer.id == info_.id) return Reach::kAtomics;
     int count = 0;
-    check(cudaGetDeviceCount(&count), "count the GPUs");
+    check_runtime(cudaGetDeviceCount(&count), "count the GPUs");
     for (int other = 0; other < count; ++other) {
       if (std::to_array(properties_of(other).uuid.bytes) != peer.id) continue;
       if (!link_has(cudaDevP2PAttrAccessSupported, other)) return Reach::kNone;
@@ -83,6 +78,10 @@ class CudaDevice : public Device {
     return std::make_unique<GpuMemory>(gpu_, shared, bytes);
   }
 
+  std::unique_ptr<Memory> adopt_memory(char* address, std::size_t bytes) override {
+    return memory_behind(gpu_, address, bytes);
+  }
+
   std::unique_ptr<Multicast> create_multicast(int members, std::size_t bytes) override {
     return std::make_unique<GpuMulticast>(gpu_, members, bytes);
   }
@@ -94,19 +93,19 @@ class CudaDevice : public Device {
   FixedAllocation allocate_fixed(std::size_t bytes) override {
     const auto scope = gpu_.enter();
     char* base = nullptr;
-    check(cudaMalloc(&base, bytes), "allocate GPU memory");
+    check_runtime(cudaMalloc(&base, bytes), "allocate GPU memory");
     Owned<char> memory = owned(base, [](char* allocated) { cudaFree(allocated); });
     cudaIpcMemHandle_t handle{};
-    check(cudaIpcGetMemHandle(&handle, base), "export GPU memory");
+    check_runtime(cudaIpcGetMemHandle(&handle, base), "export GPU memory");
     return {std::move(memory), std::bit_cast<Ticket>(handle)};
   }
 
   Owned<char> open_fixed(const Ticket& ticket, std::size_t /*bytes*/) override {
     const auto scope = gpu_.enter();
     void* base = nullptr;
-    check(cudaIpcOpenMemHandle(&base, std::bit_cast<cudaIpcMemHandle_t>(ticket),
-                               cudaIpcMemLazyEnablePeerAccess),
-          "map a peer's GPU memory");
+    check_runtime(cudaIpcOpenMemHandle(&base, std::bit_cast<cudaIpcMemHandle_t>(ticket),
+                                       cudaIpcMemLazyEnablePeerAccess),
+                  "map a peer's GPU memory");
     return owned(static_cast<char*>(base), cudaIpcCloseMemHandle);
   }
 
@@ -114,40 +113,51 @@ class CudaDevice : public Device {
   Owned<char> allocate_pinned(std::size_t bytes) override {
     const auto scope = gpu_.enter();
     const std::shared_ptr<char> memory = map_shared_memory(create_shared_memory(bytes), bytes);
-    check(cudaHostRegister(memory.get(), bytes, cudaHostRegisterMapped), "pin host memory");
+    check_runtime(cudaHostRegister(memory.get(), bytes, cudaHostRegisterMapped), "pin host memory");
     return owned(memory.get(), [memory](char* pinned) { cudaHostUnregister(pinned); });
   }
 
   void write(char* address, std::span<const std::byte> bytes) override {
     const auto scope = gpu_.enter();
-    finish(
+    complete(
         cudaMemcpyAsync(address, bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream_.get()),
         "write GPU memory");
   }
 
   void read(const char* address, std::span<std::byte> bytes) override {
     const auto scope = gpu_.enter();
-    finish(
+    complete(
         cudaMemcpyAsync(bytes.data(), address, bytes.size(), cudaMemcpyDeviceToHost, stream_.get()),
         "read GPU memory");
   }
 
-  void run(const std::function<void(isomem_stream_t)>& launch) override {
+  void use(const std::function<void()>& work) override {
+    const auto scope = gpu_.enter();
+    work();
+  }
+
+  void start(const Launch& launch) override {
     const auto scope = gpu_.enter();
     launch(stream_.get());
-    finish(cudaSuccess, "run a kernel");
+    started_ = true;
+  }
+
+  void finish() override {
+    if (!std::exchange(started_, false)) return;
+    const auto scope = gpu_.enter();
+    complete(cudaSuccess, "complete the host's operations");
   }
 
   void zero(char* address, std::size_t bytes) override {
     const auto scope = gpu_.enter();
-    finish(cudaMemsetAsync(address, 0, bytes, stream_.get()), "clear GPU memory");
+    complete(cudaMemsetAsync(address, 0, bytes, stream_.get()), "clear GPU memory");
   }
 
   void zero_new_memory(char* address, std::size_t bytes) override { zero(address, bytes); }
 
   void synchronize() override {
     const auto scope = gpu_.enter();
-    check(cudaDeviceSynchronize(), "finish the GPU's work");
+    check_runtime(cudaDeviceSynchronize(), "finish the GPU's work");
   }
 
   bool default_stream_idle() override {
@@ -158,9 +168,9 @@ class CudaDevice : public Device {
   void publish(const DeviceState& state) override {
     const auto scope = gpu_.enter();
     if (state.pe_count > 0) {
-      publish_to_units(*this, state);
+      publish_to_copies(*this, state);
     } else {
-      withdraw_from_units();
+      withdraw_from_copies();
     }
   }
 
@@ -175,13 +185,14 @@ class CudaDevice : public Device {
 
   [[nodiscard]] bool link_has(cudaDeviceP2PAttr attribute, int other) const {
     int value = 0;
-    check(cudaDeviceGetP2PAttribute(&value, attribute, gpu_.ordinal, other), "query a GPU link");
+    check_runtime(cudaDeviceGetP2PAttribute(&value, attribute, gpu_.ordinal, other),
+                  "query a GPU link");
     return value != 0;
   }
 
-  void finish(cudaError_t enqueued, const char* action) {
-    check(enqueued, action);
-    check(cudaStreamSynchronize(stream_.get()), action);
+  void complete(cudaError_t enqueued, const char* action) {
+    check_runtime(enqueued, action);
+    check_runtime(cudaStreamSynchronize(stream_.get()), action);
   }
 
   // Querying a stream would break a graph capture that involves it.
@@ -191,13 +202,14 @@ class CudaDevice : public Device {
     const bool capturing =
         asked == cudaErrorStreamCaptureImplicit || capture != cudaStreamCaptureStatusNone;
     const cudaError_t result = capturing ? cudaSuccess : cudaStreamQuery(stream);
-    if (result != cudaErrorNotReady) check(result, "finish the GPU's work");
+    if (result != cudaErrorNotReady) check_runtime(result, "finish the GPU's work");
     return result == cudaSuccess;
   }
 
   Gpu gpu_;
   DeviceInfo info_;
   Owned<CUstream_st> stream_;
+  bool started_ = false;
 };
 
 }  // namespace
@@ -207,7 +219,9 @@ bool device_selected() {
   return driver().cuCtxGetCurrent(&context) == CUDA_SUCCESS && context != nullptr;
 }
 
-void select_device(int index) { check(cudaSetDevice(index), "select the GPU in cuda_device_id"); }
+void select_device(int index) {
+  check_runtime(cudaSetDevice(index), "select the GPU in cuda_device_id");
+}
 
 std::unique_ptr<Device> open_device(const Settings& /*settings*/) {
   return std::make_unique<CudaDevice>();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda.h>
+#include <driver_types.h>
 
 namespace isomem::platform {
 
@@ -11,21 +12,27 @@ namespace isomem::platform {
   X(cuCtxPushCurrent)               \
   X(cuDeviceGetAttribute)           \
   X(cuGetErrorString)               \
+  X(cuLibraryGetGlobal)             \
   X(cuMemAddressFree)               \
   X(cuMemAddressReserve)            \
   X(cuMemCreate)                    \
   X(cuMemExportToShareableHandle)   \
+  X(cuMemGetAddressRange)           \
   X(cuMemGetAllocationGranularity)  \
   X(cuMemImportFromShareableHandle) \
   X(cuMemMap)                       \
   X(cuMemRelease)                   \
+  X(cuMemRetainAllocationHandle)    \
   X(cuMemSetAccess)                 \
   X(cuMemUnmap)                     \
+  X(cuModuleGetGlobal)              \
   X(cuMulticastAddDevice)           \
   X(cuMulticastBindMem)             \
   X(cuMulticastCreate)              \
   X(cuMulticastGetGranularity)      \
-  X(cuMulticastUnbind)
+  X(cuMulticastUnbind)              \
+  X(cuStreamWriteValue64)           \
+  X(cuThreadExchangeStreamCaptureMode)
 
 struct Driver {
 #define ISOMEM_DECLARE(call) decltype(&::call) call;
@@ -36,16 +43,23 @@ struct Driver {
   void check(CUresult result, const char* action) const;
 };
 
+// The same for a call of the CUDA runtime.
+void check_runtime(cudaError_t result, const char* action);
+
 // Throws if there is no driver or no GPU.
 const Driver& driver();
 
-// Makes a context current for a while: the program may call from a thread that has none.
+// Makes a context current for a while: the program may call from a thread that has none. It may
+// also be capturing a graph, which the library's calls on its own stream must not break.
 class ContextScope {
  public:
   ContextScope(const Driver& driver, CUcontext context)
-      : driver_(driver), pushed_(driver.cuCtxPushCurrent(context) == CUDA_SUCCESS) {}
+      : driver_(driver), pushed_(driver.cuCtxPushCurrent(context) == CUDA_SUCCESS) {
+    driver_.cuThreadExchangeStreamCaptureMode(&capture_mode_);
+  }
 
   ~ContextScope() {
+    driver_.cuThreadExchangeStreamCaptureMode(&capture_mode_);
     CUcontext context = nullptr;
     if (pushed_) driver_.cuCtxPopCurrent(&context);
   }
@@ -56,6 +70,7 @@ class ContextScope {
  private:
   const Driver& driver_;
   bool pushed_;
+  CUstreamCaptureMode capture_mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
 // A GPU and the context in which the PE uses it.

@@ -1,62 +1,70 @@
 #include "platform/cuda/state_copies.hpp"
 
+#include <bit>
 #include <map>
 #include <mutex>
 
+#include "core/error.hpp"
 #include "core/log.hpp"
+#include "isomem/platform/cuda/unit.hpp"
+#include "platform/cuda/driver.hpp"
+#include "platform/cuda/last_initialiser.hpp"
 
-namespace isomem {
+namespace isomem::platform {
 namespace {
+
+constexpr const char* kSymbol = "isomem_device_state";
 
 class StateCopies {
  public:
-  void attach(StateLocator locator) {
+  using Locator = std::function<DeviceState*()>;
+
+  // Returns false if there is a state, but the copy cannot be found yet.
+  bool attach(const void* owner, Locator locator) {
     const std::lock_guard lock(mutex_);
-    copies_[locator] = nullptr;
-    if (device_ != nullptr) fill_new_copies();
+    Copy copy{std::move(locator), nullptr};
+    if (device_ != nullptr) device_->use([&] { fill(copy); });
+    copies_[owner] = copy;
+    return device_ == nullptr || copy.address != nullptr;
   }
 
-  void detach(StateLocator locator) {
+  void detach(const void* owner) {
     const std::lock_guard lock(mutex_);
-    copies_.erase(locator);
+    copies_.erase(owner);
   }
 
-  void publish(platform::Device& device, const DeviceState& state) {
+  void publish(Device& device, const DeviceState& state) {
     const std::lock_guard lock(mutex_);
     device_ = &device;
     state_ = state;
-    for (const auto& [locator, copy] : copies_) {
-      if (copy != nullptr) write(copy, state_);
-    }
-    fill_new_copies();
+    for (auto& [owner, copy] : copies_) fill(copy);
   }
 
   void withdraw() {
     const std::lock_guard lock(mutex_);
-    for (auto& [locator, copy] : copies_) {
-      if (copy != nullptr) write(std::exchange(copy, nullptr), {});
+    state_ = {};
+    for (auto& [owner, copy] : copies_) {
+      if (copy.address != nullptr) fill(copy);
     }
     device_ = nullptr;
   }
 
  private:
-  // The units of a library built with -rdc can be located only once its last one has loaded, so
-  // each attachment tries the earlier ones again.
-  void fill_new_copies() {
-    for (auto& [locator, copy] : copies_) {
-      if (copy != nullptr) continue;
-      copy = locator();
-      if (copy != nullptr) write(copy, state_);
-    }
-  }
+  struct Copy {
+    Locator locate;
+    DeviceState* address;
+  };
 
-  void write(DeviceState* copy, const DeviceState& state) {
-    device_->write(reinterpret_cast<char*>(copy), std::as_bytes(std::span(&state, 1)));
+  // Looks it up afresh: the device may have changed, or the program may have unloaded a module.
+  void fill(Copy& copy) {
+    copy.address = copy.locate();
+    if (copy.address == nullptr) return;
+    device_->write(reinterpret_cast<char*>(copy.address), std::as_bytes(std::span(&state_, 1)));
   }
 
   std::mutex mutex_;
-  std::map<StateLocator, DeviceState*> copies_;  // null until filled
-  platform::Device* device_ = nullptr;
+  std::map<const void*, Copy> copies_;
+  Device* device_ = nullptr;
   DeviceState state_{};
 };
 
@@ -66,22 +74,52 @@ StateCopies& state_copies() {
   return *kCopies;
 }
 
-}  // namespace
-
-void attach_state(StateLocator locator) {
+bool attach_unit(const Unit& unit) {
   try {
-    state_copies().attach(locator);
+    return state_copies().attach(&unit, [&unit] { return unit.locate(); });
   } catch (const std::exception& failure) {
     log::fatal(std::string("loading device code: ") + failure.what());
   }
 }
 
-void detach_state(StateLocator locator) { state_copies().detach(locator); }
+template <class Handle>
+void attach_loaded(Handle handle,
+                   CUresult (*get_global)(CUdeviceptr*, size_t*, Handle, const char*)) {
+  if (handle == nullptr) throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "the handle is null");
+  state_copies().attach(handle, [=]() -> DeviceState* {
+    CUdeviceptr address = 0;
+    std::size_t bytes = 0;
+    if (get_global(&address, &bytes, handle, kSymbol) != CUDA_SUCCESS) return nullptr;
+    if (bytes == sizeof(DeviceState)) return std::bit_cast<DeviceState*>(address);
+    throw Error(NVSHMEMX_ERROR_INVALID_VALUE,
+                "a module was compiled with the headers of another isomem; compile it again");
+  });
+}
 
-void platform::publish_to_units(Device& device, const DeviceState& state) {
+}  // namespace
+
+// The units of a library built with -rdc can be located only once the last of them has loaded, and
+// that one need not include our headers.
+Unit::Unit(Locator locator, Initialiser last) : locator_(locator) {
+  if (!attach_unit(*this)) displaced_ = replace_last_initialiser(last);
+}
+
+Unit::~Unit() { state_copies().detach(this); }
+
+void Unit::finish_loading(int count, char** arguments, char** environment) const {
+  displaced_(count, arguments, environment);
+  attach_unit(*this);
+}
+
+void publish_to_copies(Device& device, const DeviceState& state) {
   state_copies().publish(device, state);
 }
 
-void platform::withdraw_from_units() { state_copies().withdraw(); }
+void withdraw_from_copies() { state_copies().withdraw(); }
 
-}  // namespace isomem
+void attach(CUmodule module) { attach_loaded(module, driver().cuModuleGetGlobal); }
+void attach(CUlibrary library) { attach_loaded(library, driver().cuLibraryGetGlobal); }
+void detach(CUmodule module) { state_copies().detach(module); }
+void detach(CUlibrary library) { state_copies().detach(library); }
+
+}  // namespace isomem::platform

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "core/error.hpp"
+
 namespace isomem::platform {
 namespace {
 
@@ -86,6 +88,22 @@ Owned<char> GpuMemory::map(char* address) const {
                                CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   cu.check(cu.cuMemSetAccess(base, bytes_, &access, 1), "give this GPU access to mapped memory");
   return mapping;
+}
+
+std::unique_ptr<GpuMemory> memory_behind(const Gpu& gpu, char* address, std::size_t bytes) {
+  const auto scope = gpu.enter();
+  const Driver& cu = *gpu.driver;
+  CUdeviceptr base = 0;
+  std::size_t mapped = 0;
+  CUmemGenericAllocationHandle handle = 0;
+  const auto start = std::bit_cast<CUdeviceptr>(address);
+  if (cu.cuMemGetAddressRange(&base, &mapped, start) != CUDA_SUCCESS || base != start ||
+      mapped != bytes || cu.cuMemRetainAllocationHandle(&handle, address) != CUDA_SUCCESS) {
+    throw Error(NVSHMEMX_ERROR_INVALID_VALUE,
+                "the buffer must be one whole allocation from cuMemCreate, with a file descriptor "
+                "as its handle type");
+  }
+  return std::make_unique<GpuMemory>(gpu, handle, bytes);
 }
 
 }  // namespace isomem::platform

@@ -35,4 +35,7 @@ class GpuMemory : public Memory {
   CUmemGenericAllocationHandle handle_ = 0;
 };
 
+// Throws unless the buffer is one whole mapping from cuMemMap.
+std::unique_ptr<GpuMemory> memory_behind(const Gpu& gpu, char* address, std::size_t bytes);
+
 }  // namespace isomem::platform

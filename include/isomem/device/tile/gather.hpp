@@ -41,7 +41,7 @@ ISOMEM_DEVICE void gather_by_mail(Group group, Team team, const Tiles<T>& tiles)
     // Steps from slot to slot as slot_in_dst would, without its division.
     unsigned column = 0;
     mailbox.receive_from_all(index, [&](Payload payload) {
-      Letters<T>::write(target, payload);
+      write_payload<sizeof(T)>(target, payload);
       target += slot_columns * sizeof(T);
       column += slot_columns;
       if (column < dst_columns) return;

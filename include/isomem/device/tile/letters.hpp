@@ -37,26 +37,8 @@ class Letters {
     mailbox.finish();
   }
 
-  ISOMEM_DEVICE static void write(char* address, Payload payload) {
-    if (is_whole_word(address, payload.bytes)) {
-      platform::store(address, payload.bits);
-      return;
-    }
-    const auto elements = bit_cast<Elements>(payload.bits);
-    ISOMEM_UNROLL
-    for (unsigned i = 0; i < kElements; ++i) {
-      if (i * sizeof(T) < payload.bytes) platform::store(address + i * sizeof(T), elements.at[i]);
-    }
-  }
-
  private:
-  using Element = Word<sizeof(T)>;
-  using Elements = Array<Element, uint64_t>;
-  static constexpr unsigned kElements = Elements::kCount;
-
-  ISOMEM_DEVICE static bool is_whole_word(const char* address, unsigned bytes) {
-    return bytes == kPayloadBytes && address_of(address) % kPayloadBytes == 0;
-  }
+  static constexpr unsigned kElements = kPayloadBytes / sizeof(T);
 
   ISOMEM_DEVICE unsigned index(Position letter) const {
     return static_cast<unsigned>(letter.row * per_row_ + letter.column);
@@ -72,15 +54,7 @@ class Letters {
     const bool row_admitted = letter.row < static_cast<unsigned>(tiles.admitted.rows);
     const unsigned columns = row_admitted ? static_cast<unsigned>(tiles.admitted.columns) : 0;
     const unsigned count = lesser(columns - lesser(column, columns), unsigned{kElements});
-    const char* const address = locate(tiles.src, letter);
-    const unsigned bytes = count * sizeof(T);
-    if (is_whole_word(address, bytes)) return {platform::load<uint64_t>(address), bytes};
-    Elements elements{};
-    ISOMEM_UNROLL
-    for (unsigned i = 0; i < kElements; ++i) {
-      if (i < count) elements.at[i] = platform::load<Element>(address + i * sizeof(T));
-    }
-    return {bit_cast<uint64_t>(elements), bytes};
+    return read_payload<sizeof(T)>(locate(tiles.src, letter), count * sizeof(T));
   }
 
   unsigned rows_;

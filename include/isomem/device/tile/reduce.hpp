@@ -55,7 +55,7 @@ ISOMEM_DEVICE void reduce_by_mail(Group group, Team team, const Tiles<T>& tiles,
       total.add(payload.bits);
       bytes = lesser(bytes, payload.bytes);
     });
-    Letters<T>::write(target, {total.result(), bytes});
+    write_payload<sizeof(T)>(target, {total.result(), bytes});
   });
 }
 

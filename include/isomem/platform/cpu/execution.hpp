@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstring>
 #include <limits>
 #include <tuple>
 #include <type_traits>
@@ -38,12 +39,19 @@ inline void sync_block() { __syncthreads(); }
 inline void sync_warp() { __syncwarp(); }
 ISOMEM_EXPORT void sync_warpgroup(unsigned index);
 
+// Syncs that also say whether `vote` holds in every thread.
+ISOMEM_EXPORT bool all_in_block(bool vote);
+ISOMEM_EXPORT bool all_in_warp(bool vote);
+
 // Called in every turn of a polling loop.
 ISOMEM_EXPORT void relax();
 
 inline uint64_t now_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
+
+// Differs from call to call.
+inline uint64_t ticks() { return now_ns(); }
 
 // Stops this thread until the service thread ends the process.
 [[noreturn]] inline void halt() {

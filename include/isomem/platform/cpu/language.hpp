@@ -3,17 +3,13 @@
 #pragma once
 
 #include "isomem/core/linkage.h"
+#include "isomem/platform/cpu/dim3.hpp"
 
 #define __global__
 #define __device__
 #define __host__
 #define __shared__ thread_local
 #define __launch_bounds__(...)
-
-struct dim3 {
-  constexpr dim3(unsigned vx = 1, unsigned vy = 1, unsigned vz = 1) : x(vx), y(vy), z(vz) {}
-  unsigned x, y, z;
-};
 
 ISOMEM_EXPORT extern __thread dim3 threadIdx, blockIdx, blockDim, gridDim;
 

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <tuple>
+#include <vector>
 
 #include "isomem/platform/cpu/language.hpp"
 #include "isomem/platform/types.h"
@@ -18,6 +19,15 @@ namespace platform {
 ISOMEM_EXPORT void launch_grid(std::function<void()> thread_body, dim3 grid, dim3 block,
                                size_t shared_bytes, Stream stream);
 ISOMEM_EXPORT char* block_shared_memory();
+
+// Turns an array of pointers to a kernel's arguments into the body of its threads.
+using Binder = std::function<std::function<void()>(void** arguments)>;
+ISOMEM_EXPORT const void* name_kernel(const void* address, Binder binder);
+
+template <class... Parameters>
+std::function<void()> bind(void (*kernel)(Parameters...), std::tuple<Parameters...> values) {
+  return [kernel, values] { std::apply(kernel, values); };
+}
 
 template <class... Parameters>
 void preload(void (* /*kernel*/)(Parameters...)) {}
@@ -42,10 +52,28 @@ ISOMEM_EXPORT void free_local(void* pointer);
 template <class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared_bytes,
             Stream stream, const Arguments&... arguments) {
-  const std::tuple<Parameters...> values(arguments...);
-  platform::launch_grid([kernel, values] { std::apply(kernel, values); }, grid, block, shared_bytes,
-                        stream);
+  platform::launch_grid(platform::bind(kernel, std::tuple<Parameters...>(arguments...)), grid,
+                        block, shared_bytes, stream);
 }
+
+// An address alone does not say what a kernel's parameters are, so this notes them.
+template <class... Parameters>
+const void* kernel_address(void (*kernel)(Parameters...)) {
+  return platform::name_kernel(
+      reinterpret_cast<const void*>(kernel), [kernel]([[maybe_unused]] void** arguments) {
+        return platform::bind(
+            kernel, std::tuple<Parameters...>{*static_cast<Parameters*>(*arguments++)...});
+      });
+}
+
+class ISOMEM_EXPORT Graph {
+ public:
+  Graph(Stream stream, const std::function<void()>& enqueue);
+  void replay(Stream stream) const;
+
+ private:
+  std::vector<std::function<void()>> tasks_;
+};
 
 template <class T>
 T* dynamic_shared() {

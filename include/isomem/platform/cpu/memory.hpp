@@ -50,14 +50,6 @@ inline void store_relaxed(Letter* address, Letter letter) {
   store_relaxed(&address->word[1], letter.word[1]);
 }
 
-inline void add_relaxed(uint64_t* address, uint64_t value) {
-  __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
-}
-
-inline uint32_t exchange_relaxed(uint32_t* address, uint32_t value) {
-  return __atomic_exchange_n(address, value, __ATOMIC_RELAXED);
-}
-
 inline void fence_acquire() { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
 inline void fence_release() { __atomic_thread_fence(__ATOMIC_RELEASE); }
 inline void fence_sequential() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }

@@ -5,7 +5,7 @@
 #include <cuda/std/tuple>
 #include <cuda/std/type_traits>
 
-#include "isomem/core/device_state.hpp"
+#include "isomem/platform/cuda/state.hpp"
 #include "isomem/platform/qualifiers.h"
 #include "isomem/platform/types.h"
 
@@ -28,17 +28,7 @@ namespace isomem::platform {
 
 inline constexpr unsigned kWarpSize = 32;
 
-// One copy for each translation unit, so that device code needs no device linking.
-static __constant__ DeviceState unit_state;
-
-// The lookup has to run here: only this file's copy of the CUDA runtime knows the symbol.
-static const StateAttachment kUnitAttachment([]() -> DeviceState* {
-  void* address = nullptr;
-  if (cudaGetSymbolAddress(&address, unit_state) != cudaSuccess) cudaGetLastError();
-  return static_cast<DeviceState*>(address);
-});
-
-ISOMEM_DEVICE const DeviceState& state() { return unit_state; }
+ISOMEM_DEVICE const DeviceState& state() { return isomem_device_state; }
 
 // Only keeps the compiler from moving accesses across it.
 ISOMEM_DEVICE void sync_thread() { asm volatile("" ::: "memory"); }
@@ -46,6 +36,16 @@ ISOMEM_DEVICE void sync_thread() { asm volatile("" ::: "memory"); }
 ISOMEM_DEVICE void sync_block() { __syncthreads(); }
 
 ISOMEM_DEVICE void sync_warp() { __syncwarp(); }
+
+// Syncs that also say whether `vote` holds in every thread.
+ISOMEM_DEVICE bool all_in_block(bool vote) {
+  return __syncthreads_and(static_cast<int>(vote)) != 0;
+}
+
+ISOMEM_DEVICE bool all_in_warp(bool vote) {
+  __syncwarp();
+  return __all_sync(~0U, static_cast<int>(vote)) != 0;
+}
 
 // Named barriers are taken from the top: 0 is __syncthreads, and kernels count theirs upwards.
 ISOMEM_DEVICE void sync_warpgroup(unsigned index) {
@@ -61,6 +61,9 @@ ISOMEM_DEVICE uint64_t now_ns() {
   return time;
 }
 
+// Differs from call to call.
+ISOMEM_DEVICE uint64_t ticks() { return clock64(); }
+
 // Stops this thread until the host ends the process. A trap would let the program run on with a
 // dead context before the cause was printed.
 [[noreturn]] ISOMEM_DEVICE void halt() {
@@ -69,8 +72,7 @@ ISOMEM_DEVICE uint64_t now_ns() {
 
 // With no runtime there is nobody to print a cause; the launch fails.
 [[noreturn]] ISOMEM_DEVICE void fail_before_init() {
-  __trap();
-  __builtin_unreachable();
+  for (;;) __trap();
 }
 
 ISOMEM_DEVICE float to_float(half value) { return __half2float(value); }

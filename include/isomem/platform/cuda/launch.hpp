@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -92,6 +93,34 @@ void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared_
   const cudaLaunchConfig_t config{grid, block, shared_bytes, stream, nullptr, 0};
   platform::check(cudaLaunchKernelEx(&config, kernel, arguments...), "kernel launch");
 }
+
+template <class... Parameters>
+const void* kernel_address(void (*kernel)(Parameters...)) {
+  return reinterpret_cast<const void*>(kernel);
+}
+
+class Graph {
+ public:
+  template <class Enqueue>
+  Graph(Stream stream, Enqueue enqueue) {
+    platform::check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "begin a capture");
+    enqueue();
+    cudaGraph_t graph = nullptr;
+    platform::check(cudaStreamEndCapture(stream, &graph), "end a capture");
+    cudaGraphExec_t ready = nullptr;
+    const cudaError_t result = cudaGraphInstantiate(&ready, graph);
+    cudaGraphDestroy(graph);
+    platform::check(result, "cudaGraphInstantiate");
+    ready_.reset(ready, cudaGraphExecDestroy);
+  }
+
+  void replay(Stream stream) const {
+    platform::check(cudaGraphLaunch(ready_.get(), stream), "cudaGraphLaunch");
+  }
+
+ private:
+  std::shared_ptr<CUgraphExec_st> ready_;
+};
 
 #ifdef __CUDACC__
 template <class T>

@@ -72,14 +72,6 @@ ISOMEM_DEVICE void store_relaxed(Letter* address, Letter letter) {
                : "memory");
 }
 
-ISOMEM_DEVICE void add_relaxed(uint64_t* address, uint64_t value) {
-  asm volatile("red.relaxed.sys.add.u64 [%0], %1;" ::"l"(address), "l"(value) : "memory");
-}
-
-ISOMEM_DEVICE uint32_t exchange_relaxed(uint32_t* address, uint32_t value) {
-  return atomicExch_system(address, value);
-}
-
 // One-way fences need sm_90 and CUDA 12.8.
 #if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
 ISOMEM_DEVICE void fence_acquire() { asm volatile("fence.acquire.sys;" ::: "memory"); }

@@ -1,0 +1,70 @@
+// Atomic operations on a symmetric variable.
+#pragma once
+
+#include "isomem/device/symmetric.hpp"
+
+namespace isomem::device {
+
+enum class Atomic { kFetch, kSet, kSwap, kCompareSwap, kAdd, kAnd, kOr, kXor };
+
+// Only a floating-point addition sees more in a variable than its bits.
+template <Atomic kOperation, class T>
+using AtomicWord =
+    stdx::conditional_t<kOperation == Atomic::kAdd && !stdx::is_integral_v<T>, T, Word<sizeof(T)>>;
+
+// Where peers can have none, the PE's own cannot race with theirs.
+ISOMEM_DEVICE void require_atomics(Call call, int pe) {
+  call.require(platform::state().peer_atomics || pe == platform::state().pe,
+               FaultKind::kNoPeerAtomics, pe);
+}
+
+template <Atomic kOperation, class W>
+ISOMEM_DEVICE W apply_atomic(W* word, [[maybe_unused]] W value, [[maybe_unused]] W expected) {
+  if constexpr (kOperation == Atomic::kFetch) {
+    return platform::load_relaxed(word);
+  } else if constexpr (kOperation == Atomic::kSet) {
+    return platform::store_relaxed(word, value), value;
+  } else if constexpr (kOperation == Atomic::kSwap) {
+    return platform::atomic_swap(word, value);
+  } else if constexpr (kOperation == Atomic::kCompareSwap) {
+    return platform::atomic_compare_swap(word, expected, value);
+  } else if constexpr (kOperation == Atomic::kAdd) {
+    return platform::atomic_add(word, value);
+  } else if constexpr (kOperation == Atomic::kAnd) {
+    return platform::atomic_and(word, value);
+  } else if constexpr (kOperation == Atomic::kOr) {
+    return platform::atomic_or(word, value);
+  } else {
+    return platform::atomic_xor(word, value);
+  }
+}
+
+// The arguments of one operation.
+template <Atomic kOperation, class T>
+struct AtomicCall {
+  const T* variable;
+  int pe;
+  T value{};
+  T expected{};
+
+  ISOMEM_DEVICE void update() const { apply(); }
+
+  // Returns the previous content. Programs build locks on that, so it acquires as a wait does.
+  ISOMEM_DEVICE T fetch() const {
+    platform::relax();
+    const T previous = apply();
+    platform::fence_acquire();
+    return previous;
+  }
+
+ private:
+  ISOMEM_DEVICE T apply() const {
+    using W = AtomicWord<kOperation, T>;
+    const Call call{"atomic"};
+    auto* const word = reinterpret_cast<W*>(remote(call, as_word(call, variable), sizeof(T), pe));
+    if (kOperation != Atomic::kFetch && kOperation != Atomic::kSet) require_atomics(call, pe);
+    return bit_cast<T>(apply_atomic<kOperation>(word, bit_cast<W>(value), bit_cast<W>(expected)));
+  }
+};
+
+}  // namespace isomem::device

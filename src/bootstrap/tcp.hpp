@@ -1,0 +1,40 @@
+// The few TCP operations that the unique-id bootstrap needs.
+#pragma once
+
+#include <netinet/in.h>
+
+#include <chrono>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/posix.hpp"
+
+namespace isomem::tcp {
+
+using Deadline = std::chrono::steady_clock::time_point;
+
+// Plain data, with room for either family.
+struct Address {
+  sockaddr_in6 storage;
+
+  [[nodiscard]] std::string text() const;
+};
+
+// Of the first interface that the list admits, with port 0.
+Address address_of_interface(std::string_view list, int family);
+
+// From host:port or [IPv6]:port.
+Address resolve(std::string_view text);
+
+// Writes the port that it was given back to `address`.
+Descriptor listen_at(Address& address);
+
+// Invalid if nothing listens there.
+Descriptor connect_to(const Address& address);
+
+// Each returns false if the peer has gone, or the deadline has passed.
+bool send_all(const Descriptor& socket, std::span<const std::byte> bytes);
+bool receive_all(const Descriptor& socket, std::span<std::byte> bytes, Deadline deadline);
+
+}  // namespace isomem::tcp

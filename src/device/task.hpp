@@ -1,0 +1,30 @@
+// The library's own kernels. Each runs a task: a small value that calls a device algorithm.
+#pragma once
+
+#include "device/kernels.hpp"
+#include "isomem/device/group.hpp"
+#include "isomem/platform/launch.hpp"
+#include "platform/own_kernels.hpp"
+#include "platform/work.hpp"
+
+namespace isomem::kernels {
+
+using Block = stdx::conditional_t<platform::kOwnBlockThreads == 1, device::Thread, device::Block>;
+
+template <class Task>
+__global__ void __launch_bounds__(platform::kOwnBlockThreads, platform::kOwnBlocksPerMultiprocessor)
+    run(Task task) {
+  task();
+}
+
+// Whatever can be started is listed, so none can be missing from preload().
+template <class Task>
+inline const bool kListed = add_to_preload([] { platform::preload(run<Task>); });
+
+template <class Task>
+void start(const Task& task, isomem_stream_t stream, unsigned blocks = 1, unsigned threads = 1) {
+  static_cast<void>(kListed<Task>);
+  launch(run<Task>, blocks, threads, 0, stream, task);
+}
+
+}  // namespace isomem::kernels

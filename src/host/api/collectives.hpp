@@ -1,0 +1,47 @@
+// Defines the host's and the stream's form of each collective that a file stamps. The stream form
+// is the device algorithm on several blocks, each with a slice and a duplicate team of its own.
+#pragma once
+
+#include "device/task.hpp"
+#include "host/api/launches.hpp"
+#include "isomem/device/collective/copies.hpp"
+#include "isomem/device/collective/reductions.hpp"
+#include "nvshmem/collectives.h"
+
+namespace isomem::kernels {
+
+template <class Algorithm>
+struct CollectiveTask {
+  nvshmem_team_t team;
+  device::collective::Operands operands;
+
+  ISOMEM_DEVICE void operator()() const {
+    const device::collective::Seat seat{static_cast<int>(blockIdx.x), static_cast<int>(gridDim.x),
+                                        device::Past::kNone};
+    Algorithm::run(slice_of(Block{}, device::Team(team), Algorithm::kPattern, operands, seat));
+  }
+};
+
+template <class Algorithm>
+int collective(const char* name, When when, nvshmem_team_t team,
+               device::collective::Operands operands) {
+  const auto start_blocks = [](const CollectiveCall& call, int blocks, isomem_stream_t stream) {
+    start(CollectiveTask<Algorithm>{call.team, call.operands}, stream, blocks,
+          platform::kOwnBlockThreads);
+  };
+  return status_of(CollectiveCall{name, when, team, Algorithm::kPattern, operands, start_blocks});
+}
+
+}  // namespace isomem::kernels
+
+#define ISOMEM_COLLECTIVE(name, parameters, operands, ...)                              \
+  int nvshmem_##name parameters {                                                       \
+    using namespace isomem::device::collective;                                         \
+    return isomem::kernels::collective<__VA_ARGS__>(__func__, isomem::kNow, team,       \
+                                                    operands_of operands);              \
+  }                                                                                     \
+  int nvshmemx_##name##_on_stream(ISOMEM_LIST parameters, isomem_stream_t stream) {     \
+    using namespace isomem::device::collective;                                         \
+    return isomem::kernels::collective<__VA_ARGS__>(__func__, isomem::on(stream), team, \
+                                                    operands_of operands);              \
+  }

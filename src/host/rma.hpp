@@ -1,0 +1,39 @@
+// RMA that the host issues, for itself or on a stream. Transfers are the device's own copies, so
+// the local side may be any memory, and they make progress while the program's kernels fill the
+// device.
+#pragma once
+
+#include "host/checks.hpp"
+#include "isomem/device/strided.hpp"
+
+namespace isomem {
+
+enum class Direction { kPut, kGet };
+
+class Rma {
+ public:
+  Rma(const Job& job, When when, int pe) : job_(job), checks_{job}, when_(when), pe_(pe) {}
+
+  void transfer(Direction direction, void* dest, const void* source, std::size_t bytes) const;
+  void transfer(Direction direction, void* dest, const void* source,
+                device::Strided elements) const;
+
+  // One variable, whose value is the low `bytes` of a word.
+  void put_value(void* dest, std::uint64_t bits, std::size_t bytes) const;
+  [[nodiscard]] std::uint64_t get_value(const void* source, std::size_t bytes) const;
+
+  // Whoever sees the update also sees what was issued before it.
+  void signal(std::uint64_t* word, std::uint64_t value, int operation) const;
+
+ private:
+  [[nodiscard]] std::pair<char*, const char*> ends(Direction direction, void* dest,
+                                                   const void* source,
+                                                   std::size_t remote_bytes) const;
+
+  const Job& job_;
+  Checks checks_;
+  When when_;
+  int pe_;
+};
+
+}  // namespace isomem
