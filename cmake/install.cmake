@@ -4,12 +4,15 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/isomem)
 
 install(TARGETS isomem EXPORT isomem)
+install(TARGETS isomem_info)
 install(TARGETS isomem_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE PATTERN "*.in" EXCLUDE)
 
-install(EXPORT isomem NAMESPACE isomem:: FILE isomem-config.cmake DESTINATION ${package_dir})
+install(EXPORT isomem NAMESPACE isomem:: FILE isomem-targets.cmake DESTINATION ${package_dir})
+configure_file(cmake/isomem-config.cmake.in isomem-config.cmake @ONLY)
 write_basic_package_version_file(isomem-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/isomem-config-version.cmake DESTINATION ${package_dir})
+install(FILES ${PROJECT_BINARY_DIR}/isomem-config.cmake
+  ${PROJECT_BINARY_DIR}/isomem-config-version.cmake DESTINATION ${package_dir})
 
 set(pkgconfig_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pkgconfig_to_include ${pkgconfig_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -6,6 +6,12 @@ configure_file(${PROJECT_SOURCE_DIR}/include/isomem/platform/config.h.in
                ${PROJECT_BINARY_DIR}/include/isomem/platform/config.h)
 set(public_includes ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
 
+add_library(isomem_core STATIC
+  core/fault_text.cpp core/log.cpp core/parse.cpp core/posix.cpp core/settings.cpp)
+target_include_directories(isomem_core PUBLIC . ${public_includes})
+target_compile_features(isomem_core PUBLIC cxx_std_20)
+target_link_libraries(isomem_core PUBLIC fmt::fmt Threads::Threads)
+
 # The library's code, which the tests of its parts link too.
 add_library(isomem_objects OBJECT
   bootstrap/control_channel.cpp
@@ -17,11 +23,6 @@ add_library(isomem_objects OBJECT
   bootstrap/socket_mesh.cpp
   bootstrap/tcp.cpp
   bootstrap/unique_id.cpp
-  core/fault_text.cpp
-  core/log.cpp
-  core/parse.cpp
-  core/posix.cpp
-  core/settings.cpp
   device/kernels.cu
   host/api/arithmetic.cu
   host/api/atomics.cu
@@ -53,11 +54,9 @@ add_library(isomem_objects OBJECT
   host/team/table.cpp
   transport/symmetric_space.cpp
   transport/topology.cpp)
-target_include_directories(isomem_objects PUBLIC . ${public_includes})
-target_compile_features(isomem_objects PUBLIC cxx_std_20)
 target_compile_definitions(isomem_objects PRIVATE
   NVSHMEM_HOSTLIB_ONLY ISOMEM_MPI_PLUGIN="$<TARGET_FILE_NAME:isomem_mpi>")
-target_link_libraries(isomem_objects PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(isomem_objects PUBLIC isomem_core ${CMAKE_DL_LIBS})
 
 add_library(isomem SHARED)
 add_library(isomem::isomem ALIAS isomem)
@@ -81,7 +80,8 @@ if(ISOMEM_BACKEND_CUDA)
     platform/cuda/virtual_memory.cpp
     platform/cuda/work.cpp)
   target_link_libraries(isomem_objects PUBLIC CUDA::cudart_static)
-  target_include_directories(isomem SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(isomem INTERFACE CUDA::toolkit)
+  target_compile_features(isomem INTERFACE cuda_std_17)
 else()
   find_package(Boost CONFIG REQUIRED COMPONENTS context)
   target_sources(isomem_objects PRIVATE
@@ -101,7 +101,11 @@ target_compile_definitions(isomem_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX
 target_link_libraries(isomem_mpi PRIVATE MPI::MPI_C)
 add_dependencies(isomem isomem_mpi)
 
-foreach(target isomem_objects isomem_mpi)
+add_executable(isomem_info host/info_main.cpp)
+target_link_libraries(isomem_info PRIVATE isomem_core)
+set_target_properties(isomem_info PROPERTIES OUTPUT_NAME nvshmem-info)
+
+foreach(target isomem_core isomem_objects isomem_mpi isomem_info)
   isomem_configure_target(${target})
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)

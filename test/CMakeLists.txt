@@ -5,6 +5,12 @@ find_package(fmt REQUIRED)
 option(ISOMEM_TEST_ALL_TYPES "Test every element type rather than a sample" OFF)
 set(ISOMEM_TEST_SEED 1 CACHE STRING "Chooses the sample of element types")
 
+set(ISOMEM_TEST_ARCHITECTURES "$ENV{ISOMEM_TEST_ARCHITECTURES}" CACHE STRING
+  "GPUs to compile the tests for, if fewer than the library")
+if(ISOMEM_TEST_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES ${ISOMEM_TEST_ARCHITECTURES})
+endif()
+
 set(launch ${PROJECT_SOURCE_DIR}/scripts/launch ${ISOMEM_BACKEND})
 
 function(isomem_add_test name)
@@ -29,6 +35,8 @@ add_library(pe_main OBJECT support/pe_main.cpp)
 target_include_directories(pe_main PUBLIC .)
 target_link_libraries(pe_main PUBLIC
   isomem::isomem GTest::gtest $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+target_compile_definitions(pe_main PUBLIC
+  TEST_ALL_SCOPES=$<BOOL:${ISOMEM_TEST_ALL_TYPES}> TEST_SEED=${ISOMEM_TEST_SEED})
 isomem_configure_target(pe_main)
 
 function(isomem_add_pe_program name)
@@ -37,8 +45,18 @@ function(isomem_add_pe_program name)
 endfunction()
 
 isomem_add_pe_program(pe_tests
+  collective/arithmetic_test.cpp
+  collective/forms.cpp
+  collective/host_forms_test.cpp
+  collective/protocol_test.cu
+  host/buffers_test.cu
   host/heap_test.cpp
   host/team_test.cpp
+  names/atomics_test.cu
+  names/device_rma_test.cu
+  names/host_rma_test.cpp
+  names/queries_test.cu
+  names/waits_test.cu
   device/barrier_test.cu
   device/multicast_test.cu
   device/ownership_test.cu
@@ -51,6 +69,13 @@ isomem_add_pe_program(pe_tests
   device/tile/rma_test.cu
   device/tile/tensor_test.cu)
 include(typed.cmake)
+
+# Files without kernels call the library's C symbols, as a host compiler's would.
+set_source_files_properties(support/pe_main.cpp collective/arithmetic_test.cpp collective/forms.cpp
+  collective/host_forms_test.cpp host/heap_test.cpp host/team_limit_test.cpp host/team_test.cpp
+  names/host_rma_test.cpp PROPERTIES COMPILE_DEFINITIONS NVSHMEM_HOSTLIB_ONLY)
+
+isomem_add_pe_program(large_tests collective/large_test.cu)
 
 # These fill the team table, so each runs with a limit of its own.
 isomem_add_pe_program(team_limit_tests host/team_limit_test.cpp)

@@ -1,9 +1,12 @@
-# Compiles device/typed_test.cu into pe_tests once for each element type under test. A sample has one
-# type from each group, so it always covers narrow and wide integers and floating point.
+# Compiles the typed tests into pe_tests once for each element type under test. A sample has one
+# type from each group, so it always covers narrow and wide integers and floating point, and calls
+# each collective in one of its three scopes.
 
 set(narrow char schar uchar int8 uint8 short ushort int16 uint16)
 set(wide int uint int32 uint32 long ulong longlong ulonglong int64 uint64 size ptrdiff)
 set(floating half bfloat16 float double)
+
+set(bitwise uchar ushort uint ulong ulonglong int8 int16 int32 int64 uint8 uint16 uint32 uint64 size)
 
 set(index 0)
 foreach(group narrow wide floating)
@@ -13,8 +16,13 @@ foreach(group narrow wide floating)
   foreach(type IN LISTS ${group})
     math(EXPR index "${index} + 1")
     if(ISOMEM_TEST_ALL_TYPES OR type STREQUAL sampled)
-      add_library(typed_${type} OBJECT device/typed_test.cu)
-      target_compile_definitions(typed_${type} PRIVATE TEST_TYPE=${type} TEST_TYPE_INDEX=${index})
+      set(is_bitwise 0)
+      if(type IN_LIST bitwise)
+        set(is_bitwise 1)
+      endif()
+      add_library(typed_${type} OBJECT collective/typed_test.cu device/typed_test.cu)
+      target_compile_definitions(typed_${type} PRIVATE TEST_TYPE=${type} TEST_TYPE_INDEX=${index}
+        TEST_TYPE_IS_BITWISE=${is_bitwise})
       target_link_libraries(typed_${type} PRIVATE pe_main)
       isomem_configure_target(typed_${type})
       target_link_libraries(pe_tests PRIVATE typed_${type})

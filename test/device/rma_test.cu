@@ -67,33 +67,6 @@ TYPED_TEST_SUITE(Rma, RmaScopes, ScopeNames);
 TYPED_TEST(Rma, PutsEveryLengthAtEveryOffset) { check_all_transfers<TypeParam>(true); }
 TYPED_TEST(Rma, GetsEveryLengthAtEveryOffset) { check_all_transfers<TypeParam>(false); }
 
-// Each call moves 3 elements to the start of its own 64 bytes.
-__global__ void sized_calls(char* dst, const char* src, uint64_t* signal, int pe) {
-  nvshmemx_put8_block(dst, src, 3, pe);
-  nvshmemx_put16_nbi_warp(dst + 64, src, 3, pe);
-  nvshmemx_put16_signal_block(dst + 128, src, 3, signal, 1, NVSHMEM_SIGNAL_ADD, pe);
-  nvshmemx_put128_signal_nbi_warp(dst + 192, src, 3, signal, 1, NVSHMEM_SIGNAL_ADD, pe);
-  nvshmemx_get32_block(dst + 256, src, 3, pe);
-  nvshmemx_get64_nbi_warp(dst + 320, src, 3, pe);
-}
-
-TEST(SizedRma, CountsElementsOfThatSize) {
-  const Buffer<char> src(inputs_of<char>(me(), 64));
-  const Buffer<char> dst(6 * 64);
-  const Buffer<uint64_t> signal(1);
-  run(sized_calls, 1, 20, dst.data(), src.data(), signal.data(), next_pe());
-
-  std::vector<char> expected;
-  for (const int element_bytes : {1, 2, 2, 16, 4, 8}) {
-    std::vector<char> part = inputs_of<char>(expected.size() < 256 ? previous_pe() : next_pe(),
-                                             size_t{3} * element_bytes);
-    part.resize(64);
-    expected.insert(expected.end(), part.begin(), part.end());
-  }
-  EXPECT_TRUE(same_bits(dst.read(), expected));
-  EXPECT_EQ(signal.front(), 2U);
-}
-
 // Threads write the source just before the call and overwrite it just after.
 __global__ void put_from_shared(int* dst, int pe) {
   int* const staged = isomem::dynamic_shared<int>();

@@ -23,6 +23,10 @@ typedef cudaStream_t isomem_stream_t;
 typedef __nv_bfloat16 isomem_bfloat16_t;
 #endif
 #if defined(__CUDACC__) && !defined(NVSHMEM_HOSTLIB_ONLY)
+#if __cplusplus < 201703L
+#error \
+    "device code needs -std=c++17 or later; a file with none may define NVSHMEM_HOSTLIB_ONLY instead"
+#endif
 #define ISOMEM_HAS_DEVICE_CODE
 #endif
 

@@ -44,7 +44,8 @@ class StandInDevice : public Device {
             kGranularity,
             kGranularity,
             Sharing::kTimeSliced,
-            100};
+            100,
+            1};
   }
   Reach reach(const DeviceInfo& /*peer*/) const override { return Reach::kAtomics; }
   Owned<char> reserve(std::size_t bytes, std::size_t alignment) override {
@@ -66,7 +67,8 @@ class StandInDevice : public Device {
   void write(char* /*address*/, std::span<const std::byte> bytes) override {
     std::memcpy(&machine_.proof_words.at(gpu_.ordinal), bytes.data(), sizeof sum_);
   }
-  void run(const std::function<void(isomem_stream_t)>& /*launch*/) override {
+  void finish() override {}
+  void start(const Launch& /*launch*/) override {
     sum_ = std::reduce(machine_.proof_words.begin(), machine_.proof_words.end());
     if (machine_.switch_adds_wrongly && gpu_.ordinal == 1) ++sum_;
   }
@@ -77,6 +79,10 @@ class StandInDevice : public Device {
   void zero(char* /*address*/, std::size_t /*bytes*/) override {}
   void zero_new_memory(char* /*address*/, std::size_t /*bytes*/) override {}
 
+  std::unique_ptr<Memory> adopt_memory(char* /*address*/, std::size_t /*bytes*/) override {
+    unused();
+  }
+  void use(const std::function<void()>& /*work*/) override { unused(); }
   FixedAllocation allocate_fixed(std::size_t /*bytes*/) override { unused(); }
   Owned<char> open_fixed(const Ticket& /*ticket*/, std::size_t /*bytes*/) override { unused(); }
   Owned<char> allocate_pinned(std::size_t /*bytes*/) override { unused(); }

@@ -186,6 +186,9 @@ isomem::platform::Driver make_driver() {
     current_devices.pop_back();
     return CUDA_SUCCESS;
   };
+  driver.cuThreadExchangeStreamCaptureMode = [](CUstreamCaptureMode* /*mode*/) {
+    return CUDA_SUCCESS;
+  };
   driver.cuGetErrorString = [](CUresult /*result*/, const char** text) {
     *text = "refused by the stand-in";
     return CUDA_SUCCESS;

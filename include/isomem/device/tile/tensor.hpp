@@ -1,7 +1,8 @@
 // The types that describe a tile. Strides are in elements.
 #pragma once
 
-#include "isomem/platform/device.hpp"
+#include "isomem/platform/qualifiers.h"
+#include "isomem/platform/stdx.hpp"
 
 template <int kValue>
 struct ConstInt : isomem::stdx::integral_constant<int, kValue> {};

@@ -3,13 +3,11 @@
 
 #include <chrono>
 #include <cstring>
-#include <limits>
-#include <tuple>
-#include <type_traits>
 
 #include "isomem/core/device_state.hpp"
 #include "isomem/platform/cpu/language.hpp"
 #include "isomem/platform/qualifiers.h"
+#include "isomem/platform/stdx.hpp"
 #include "isomem/platform/types.h"
 
 #define ISOMEM_DEVICE inline
@@ -19,10 +17,6 @@
 
 #define ISOMEM_IN_KERNEL_ELSE(in_kernel, on_host) \
   (::isomem::platform::in_kernel_code() ? (in_kernel) : (on_host))
-
-namespace isomem {
-namespace stdx = std;
-}
 
 namespace isomem::platform {
 

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "isomem/platform/cpu/language.hpp"
@@ -27,6 +28,11 @@ ISOMEM_EXPORT const void* name_kernel(const void* address, Binder binder);
 template <class... Parameters>
 std::function<void()> bind(void (*kernel)(Parameters...), std::tuple<Parameters...> values) {
   return [kernel, values] { std::apply(kernel, values); };
+}
+
+template <class... Parameters, size_t... kIndices>
+std::function<void()> bind(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments, std::index_sequence<kIndices...> /*indices*/) {
+  return platform::bind(kernel, std::tuple<Parameters...>(*static_cast<Parameters*>(arguments[kIndices])...));
 }
 
 template <class... Parameters>
@@ -59,11 +65,9 @@ void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared_
 // An address alone does not say what a kernel's parameters are, so this notes them.
 template <class... Parameters>
 const void* kernel_address(void (*kernel)(Parameters...)) {
-  return platform::name_kernel(
-      reinterpret_cast<const void*>(kernel), [kernel]([[maybe_unused]] void** arguments) {
-        return platform::bind(
-            kernel, std::tuple<Parameters...>{*static_cast<Parameters*>(*arguments++)...});
-      });
+  return platform::name_kernel(reinterpret_cast<const void*>(kernel), [kernel](void** arguments) {
+    return platform::bind(kernel, arguments, std::index_sequence_for<Parameters...>());
+  });
 }
 
 class ISOMEM_EXPORT Graph {

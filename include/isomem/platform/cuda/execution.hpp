@@ -1,12 +1,9 @@
 // Where a CUDA thread is, and how it meets others.
 #pragma once
 
-#include <cuda/std/limits>
-#include <cuda/std/tuple>
-#include <cuda/std/type_traits>
-
 #include "isomem/platform/cuda/state.hpp"
 #include "isomem/platform/qualifiers.h"
+#include "isomem/platform/stdx.hpp"
 #include "isomem/platform/types.h"
 
 #define ISOMEM_DEVICE __device__ __forceinline__
@@ -19,10 +16,6 @@
 #else
 #define ISOMEM_IN_KERNEL_ELSE(in_kernel, on_host) (on_host)
 #endif
-
-namespace isomem {
-namespace stdx = cuda::std;
-}
 
 namespace isomem::platform {
 

@@ -1,0 +1,10 @@
+# NVSHMEM's three targets, for an installed isomem and for one that is part of the build.
+get_target_property(_isomem isomem::isomem ALIASED_TARGET)
+if(NOT _isomem)
+  set(_isomem isomem::isomem)
+endif()
+foreach(_name nvshmem nvshmem_host nvshmem_device)
+  if(NOT TARGET nvshmem::${_name})
+    add_library(nvshmem::${_name} ALIAS ${_isomem})
+  endif()
+endforeach()
