@@ -11,6 +11,7 @@ if(ISOMEM_TEST_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES ${ISOMEM_TEST_ARCHITECTURES})
 endif()
 
+include_directories(.)
 set(launch ${PROJECT_SOURCE_DIR}/scripts/launch ${ISOMEM_BACKEND})
 
 function(isomem_add_test name)
@@ -32,7 +33,6 @@ isomem_add_test(unit COMMAND unit_tests)
 
 # The public interface, on every PE of a job.
 add_library(pe_main OBJECT support/pe_main.cpp)
-target_include_directories(pe_main PUBLIC .)
 target_link_libraries(pe_main PUBLIC
   isomem::isomem GTest::gtest $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
 target_compile_definitions(pe_main PUBLIC
@@ -56,6 +56,7 @@ isomem_add_pe_program(pe_tests
   names/device_rma_test.cu
   names/host_rma_test.cpp
   names/queries_test.cu
+  names/signatures.cu
   names/waits_test.cu
   device/barrier_test.cu
   device/multicast_test.cu
@@ -83,18 +84,21 @@ isomem_add_pe_program(tile_allreduce_test device/tile/tile_allreduce.cu)
 isomem_add_pe_program(tile_allgather_test device/tile/tile_allgather.cu)
 
 include(modes.cmake)
+add_subdirectory(loading)
 
 # Whole jobs: how they start, stop and fail.
 isomem_add_program(scenarios job/scenarios.cu)
 target_compile_definitions(scenarios PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_link_libraries(scenarios PRIVATE MPI::MPI_C)
 
-add_executable(job_tests job/job_test.cpp)
+isomem_add_program(unique_id job/unique_id.cu)
+
+add_executable(job_tests job/job_test.cpp job/unique_id_test.cpp)
 target_link_libraries(job_tests PRIVATE GTest::gtest fmt::fmt)
 isomem_configure_target(job_tests)
 list(JOIN launch " " launch_line)
 target_compile_definitions(job_tests PRIVATE LAUNCH="${launch_line}")
-foreach(program scenarios ring tile_allreduce perf_tile perf_point_to_point perf_runtime)
+foreach(program scenarios unique_id ring tile_allreduce perf_tile perf_point_to_point perf_runtime)
   string(TOUPPER ${program} macro)
   target_compile_definitions(job_tests PRIVATE ${macro}="$<TARGET_FILE:${program}>")
   add_dependencies(job_tests ${program})
@@ -102,8 +106,10 @@ endforeach()
 isomem_add_test(jobs COMMAND job_tests)
 
 # What compilers make of the headers and of an installation.
-isomem_add_test(install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolchain/install.sh
-  ${PROJECT_SOURCE_DIR} ${ISOMEM_BACKEND})
+foreach(check install package fetch)
+  isomem_add_test(${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolchain/${check}.sh
+    ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${ISOMEM_BACKEND})
+endforeach()
 if(ISOMEM_BACKEND_CUDA)
   foreach(architecture 80 90 100)
     foreach(check registers multimem)

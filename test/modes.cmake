@@ -9,6 +9,14 @@ endfunction()
 foreach(pes 1 2 3 4 8 11)
   isomem_add_job(pes.${pes} ${pes} pe_tests)
 endforeach()
+foreach(pes 5 6 7 9 10 12 13 14 15 16)
+  isomem_add_job(pes.${pes}.collectives ${pes} pe_tests
+    GTEST_FILTER=Arithmetic.*:HostAndStreamCollectives.EveryName:KernelCollectives.*)
+endforeach()
+isomem_add_job(large 5 large_tests GTEST_FILTER=-Huge.*)
+if(ISOMEM_BACKEND_CUDA)
+  isomem_add_job(huge 2 large_tests GTEST_FILTER=Huge.*)
+endif()
 isomem_add_job(pes.3.fixed_heap 3 pe_tests NVSHMEM_DISABLE_CUDA_VMM=1)
 
 # A GPU has multicast or not as its machine does. With one slot, the predefined teams take it.

@@ -45,7 +45,9 @@ void check_together(Job& job, const Team& team, const CollectiveCall& call) {
     const Operands& operands = call.operands;
     // Only a reducescatter's destination is written by its own PE alone.
     const bool shared = operands.bytes > 0 && call.pattern != Pattern::kReduceScatter;
-    return Intent{{call.pattern, operands.root, operands.bytes, shared ? job.offset_of(operands.dest) : 0}, ShortText<64>(call.name)};
+    return Intent{
+        {call.pattern, operands.root, operands.bytes, shared ? job.offset_of(operands.dest) : 0},
+        ShortText<64>(call.name)};
   });
   for (int rank = 0; rank < team.size(); ++rank) {
     if (intents[rank].terms == intents[team.rank].terms) continue;

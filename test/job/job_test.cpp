@@ -1,55 +1,12 @@
-// Runs programs as a user would, and judges what they print and how they end.
-#include <fmt/core.h>
-#include <gtest/gtest.h>
-#include <sys/wait.h>
+// Jobs under mpirun: scenarios.cu, the examples and the benchmarks.
+#include "job/outcome.hpp"
 
-#include <cstdio>
-#include <regex>
-#include <string>
+using namespace test;
 
 namespace {
 
-constexpr int kTimedOut = 124;
-constexpr int kNoGpu = 77;
-
-struct Outcome {
-  std::string output;
-  int status;
-};
-
-Outcome run(const std::string& settings, const std::string& command) {
-  const std::string line = fmt::format("{} timeout -k 5 60 {} 2>&1", settings, command);
-  FILE* const pipe = popen(line.c_str(), "r");  // NOLINT(cert-env33-c): as users start jobs
-  std::string output;
-  for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
-  const int status = pclose(pipe);
-  return {output, WEXITSTATUS(status)};
-}
-
-// With 0 PEs there is no launcher.
-Outcome job(int pes, const std::string& program, const std::string& settings = "") {
-  return run(settings, pes == 0 ? program : fmt::format(LAUNCH " {} {}", pes, program));
-}
-
 Outcome scenario(int pes, const char* name, const std::string& settings = "") {
   return job(pes, fmt::format(SCENARIOS " {}", name), settings);
-}
-
-testing::AssertionResult ends(const Outcome& outcome, bool well, const char* pattern) {
-  const bool as_expected =
-      well ? outcome.status == 0 : outcome.status > 0 && outcome.status < kTimedOut;
-  if (as_expected && std::regex_search(outcome.output, std::regex(pattern))) {
-    return testing::AssertionSuccess();
-  }
-  return testing::AssertionFailure() << "status " << outcome.status << ", output:\n"
-                                     << outcome.output;
-}
-
-testing::AssertionResult succeeds(const Outcome& outcome, const char* pattern) {
-  return ends(outcome, true, pattern);
-}
-testing::AssertionResult fails(const Outcome& outcome, const char* pattern) {
-  return ends(outcome, false, pattern);
 }
 
 TEST(Start, UnderALauncherInTwoStages) {
@@ -68,6 +25,58 @@ TEST(Start, IsCountedAndCanBeRepeated) {
 }
 TEST(Start, NeedsNoFinalize) {
   EXPECT_TRUE(succeeds(scenario(2, "no_finalize"), "PE 1 of 2 works"));
+}
+
+TEST(Start, CanFinishInsideAGraphCapture) {
+  EXPECT_TRUE(succeeds(scenario(2, "first_call_captured"), "PE 1 of 2 works"));
+}
+
+TEST(Start, RefusesOpenShmem) {
+  EXPECT_TRUE(
+      fails(scenario(0, "two_stages", "NVSHMEM_BOOTSTRAP=shmem"), "no OpenSHMEM bootstrap"));
+}
+
+TEST(Start, CanBeHeldToTwoStages) {
+  EXPECT_TRUE(succeeds(scenario(0, "device_first"), "status 2"));
+  EXPECT_TRUE(succeeds(scenario(0, "device_first", "NVSHMEM_BOOTSTRAP_TWO_STAGE=1"), "status 1"));
+}
+
+TEST(Start, IgnoresTuningThatMeansNothingHere) {
+  EXPECT_TRUE(succeeds(
+      scenario(0, "two_stages",
+               "NVSHMEM_BCAST_ALGO=3 NVSHMEM_REDUCE_SCRATCH_SIZE=16M NVSHMEM_REMOTE_TRANSPORT=ucx "
+               "NVSHMEM_BOOTSTRAP_PMI=PMIX NVSHMEM_DISABLE_NCCL=1 NVSHMEM_NVTX=coll,rma"),
+      "^PE 0 of 1 works\n$"));
+}
+
+TEST(Start, SaysWhatItIsAskedTo) {
+  EXPECT_TRUE(
+      succeeds(scenario(0, "two_stages", "NVSHMEM_VERSION=1 NVSHMEM_INFO=1 NVSHMEM_MAX_TEAMS=7"),
+               "NVSHMEM v3.5.0[^]*NVSHMEM_MAX_TEAMS=7"));
+  EXPECT_TRUE(succeeds(scenario(0, "two_stages", "NVSHMEM_DEBUG_ATTACH_DELAY=1"),
+                       R"(process \d+ pauses for 1 s)"));
+  const std::string folder = testing::TempDir() + "isomem-log-" + std::to_string(getpid());
+  EXPECT_TRUE(succeeds(
+      job(0,
+          fmt::format("sh -c 'mkdir {0}; {1} two_stages; echo Log:; cat {0}/[0-9]*; rm -r {0}'",
+                      folder, SCENARIOS),
+          fmt::format(
+              "NVSHMEM_DEBUG=info NVSHMEM_DEBUG_SUBSYS=^init,bootstrap NVSHMEM_DEBUG_FILE={}/%p",
+              folder)),
+      "works\nLog:\nisomem PE 0 info: the heap has grown to 512 MiB\n$"));
+}
+
+TEST(Stop, APeThatNobodyWaitsForMayLeave) {
+  EXPECT_TRUE(succeeds(scenario(3, "leave_while_others_work"), "the others went on"));
+}
+
+TEST(Stop, ToleratesARegistrationWhoseMemoryHasGone) {
+  EXPECT_TRUE(succeeds(scenario(2, "lose_a_registered_buffer"), "works"));
+}
+
+TEST(GlobalExit, GivesTheLauncherItsStatus) {
+  EXPECT_EQ(scenario(3, "exit_globally_with_0").status, 0);
+  EXPECT_EQ(scenario(3, "exit_globally_with_7").status, 7);
 }
 
 TEST(Start, NamesALauncherThatItCannotJoin) {
@@ -136,6 +145,17 @@ INSTANTIATE_TEST_SUITE_P(
         Mistake{"bad_root", "root -1 is not a rank of the team"},
         Mistake{"bad_strides", "must have stride 1 in the same dimension"},
         Mistake{"short_warpgroup", "the block has 64 threads"},
+        Mistake{"bad_stride", "iput .* a stride is 0; both must be at least 1"},
+        Mistake{"overlap", "int_sum_reduce .* source and dest overlap"},
+        Mistake{"atomic_outside", "atomic .* outside the symmetric heap"},
+        Mistake{"host_put_outside", "nvshmem_int_put: .* outside the symmetric heap"},
+        Mistake{"host_bad_signal", "nvshmemx_signal_op_on_stream: 3 is no signal operation"},
+        Mistake{"stream_bad_root",
+                "PE 1 error: nvshmemx_int_broadcast_on_stream: root 2 is not a rank"},
+        Mistake{"unequal_counts",
+                "this PE calls nvshmem_int_sum_reduce of (4|8) bytes .* but PE . calls"},
+        Mistake{"leave_before_a_barrier_kernel", "PE 1 has exited, but this PE waits for it"},
+        Mistake{"leave_before_a_small_reduce", "PE 1 has exited, but this PE waits for it"},
         Mistake{"before_init", "nvshmem_barrier_all: called before nvshmem_init"},
         Mistake{"free_twice", "nvshmem_free: .* is not a live allocation"},
         Mistake{"destroy_world", "team 0 is predefined"},

@@ -1,40 +1,21 @@
-// Whole programs that start, stop or go wrong in a particular way. job_test.cpp runs each as a job
-// and judges its output and status. Usage: scenarios NAME
+// Whole programs that start, stop or go wrong in a particular way. job_test.cpp runs each as a job.
 #include <mpi.h>
-#include <nvshmemx.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstring>
-#include <isomem/portable.hpp>
-#include <map>
-#include <stdexcept>
-#include <string>
+
+#include "job/scenario.hpp"
+
+using namespace test;
 
 namespace {
-
-#define REQUIRE(condition) \
-  if (!(condition)) throw std::runtime_error("line " + std::to_string(__LINE__) + ": " #condition)
-
-void choose_device(int rank) { isomem::set_device(rank % isomem::device_count()); }
 
 int* start() {
   nvshmem_init();
   choose_device(nvshmem_team_my_pe(NVSHMEMX_TEAM_NODE));
   return static_cast<int*>(nvshmem_calloc(1024, sizeof(int)));
-}
-
-__global__ void pass_on(int* inbox) {
-  nvshmem_int_p(inbox, nvshmem_my_pe() + 1, (nvshmem_my_pe() + 1) % nvshmem_n_pes());
-  nvshmem_barrier_all();
-}
-
-void use_the_job() {
-  auto* const inbox = static_cast<int*>(nvshmem_malloc(sizeof(int)));
-  isomem::launch(pass_on, 1, 1, 0, nullptr, inbox);
-  REQUIRE(isomem::download(inbox, 1)[0] % nvshmem_n_pes() == nvshmem_my_pe());
-  nvshmem_free(inbox);
-  std::printf("PE %d of %d works\n", nvshmem_my_pe(), nvshmem_n_pes());
 }
 
 void two_stages() {
@@ -161,7 +142,10 @@ enum class Misuse {
   kTileDst,
   kRoot,
   kStrides,
-  kWarpgroup
+  kWarpgroup,
+  kStride,
+  kOverlap,
+  kAtomic
 };
 
 // The last PE goes wrong, while the others wait for it.
@@ -175,6 +159,10 @@ __global__ void misuse(Misuse what, int* heap, int* local) {
     if (what == Misuse::kUnmapped) nvshmem_int_p(heap + (1 << 28), 1, 0);
     if (what == Misuse::kPe) nvshmem_int_p(heap, 1, nvshmem_n_pes());
     if (what == Misuse::kWarpgroup) nvshmemx_barrier_warpgroup(NVSHMEM_TEAM_WORLD);
+    if (what == Misuse::kStride) nvshmem_int_iput(heap, local, 1, 0, 2, 0);
+    if (what == Misuse::kOverlap)
+      nvshmemx_int_sum_reduce_block(NVSHMEM_TEAM_WORLD, heap, heap + 1, 2);
+    if (what == Misuse::kAtomic) nvshmem_int_atomic_inc(local, 0);
     const Tile src(what == Misuse::kTileSrc ? local : heap, {{2, 2}, {2, 1}});
     const Tile dst(what == Misuse::kTileDst ? local : heap,
                    {{2, 2}, {2, what == Misuse::kStrides ? 4 : 1}});
@@ -224,6 +212,83 @@ void leave_early() {
   if (nvshmem_my_pe() == 0) nvshmem_barrier_all();
 }
 
+void leave_before_a_barrier_kernel() {
+  start();
+  if (nvshmem_my_pe() == 0) nvshmemx_barrier_all_on_stream(nullptr);
+  isomem::synchronize_device();
+}
+
+void leave_before_a_small_reduce() {
+  int* const word = start();
+  if (nvshmem_my_pe() == 0)
+    nvshmemx_int_sum_reduce_on_stream(NVSHMEM_TEAM_WORLD, word, word, 1, nullptr);
+  isomem::synchronize_device();
+}
+
+// PE 0 waits for PE 1, long after PE 2 has gone.
+void leave_while_others_work() {
+  int* const word = start();
+  nvshmem_team_t pair = NVSHMEM_TEAM_INVALID;
+  nvshmem_team_split_strided(NVSHMEM_TEAM_WORLD, 0, 1, 2, nullptr, 0, &pair);
+  if (pair == NVSHMEM_TEAM_INVALID) return;
+  if (nvshmem_my_pe() == 1) sleep(1);
+  nvshmemx_int_sum_reduce_on_stream(pair, word, word, 1, nullptr);
+  isomem::synchronize_device();
+  std::puts("the others went on");
+}
+
+void host_put_outside() {
+  int local = 0;
+  nvshmem_int_put(&local, start(), 1, 0);
+}
+
+void stream_bad_root() {
+  int* const word = start();
+  nvshmemx_int_broadcast_on_stream(NVSHMEM_TEAM_WORLD, word, word, 1, 2 * nvshmem_my_pe(), nullptr);
+  nvshmem_finalize();
+}
+
+void unequal_counts() {
+  int* const words = start();
+  nvshmem_int_sum_reduce(NVSHMEM_TEAM_WORLD, words, words, 1 + nvshmem_my_pe());
+}
+
+void first_call_captured() {
+  nvshmem_init();
+  choose_device(nvshmem_my_pe());
+  const isomem::Stream stream = isomem::create_stream();
+  const isomem::Graph graph(stream, [stream] { nvshmemx_barrier_all_on_stream(stream); });
+  graph.replay(stream);
+  isomem::synchronize(stream);
+  use_the_job();
+  nvshmem_finalize();
+}
+
+void device_first() {
+  choose_device(0);
+  nvshmem_init();
+  std::printf("status %d\n", nvshmemx_init_status());
+  nvshmem_finalize();
+}
+
+void lose_a_registered_buffer() {
+  start();
+  void* const pages =
+      mmap(nullptr, 1 << 16, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  REQUIRE(nvshmemx_buffer_register(pages, 1 << 16) == 0);
+  munmap(pages, 1 << 16);
+  nvshmem_finalize();
+  no_finalize();
+}
+
+template <int kStatus>
+void exit_globally_with() {
+  start();
+  if (nvshmem_my_pe() == 1) nvshmem_global_exit(kStatus);
+  nvshmem_barrier_all();
+  std::abort();
+}
+
 void die_under_a_kernel() {
   int* const inbox = start();
   if (nvshmem_my_pe() == 1) static_cast<void>(raise(SIGKILL));
@@ -238,39 +303,54 @@ void unequal_settings() {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  const std::map<std::string, void (*)()> scenarios{
-      {"two_stages", two_stages},
-      {"mpi_communicator", mpi_communicator},
-      {"memory_at_init", memory_at_init},
-      {"restart", restart},
-      {"no_finalize", no_finalize},
-      {"fill_the_heap", fill_the_heap},
-      {"fill_the_device", fill_the_device},
-      {"grow_under_a_kernel", grow_under_a_kernel},
-      {"put_outside", misuse_in_kernel<Misuse::kPut>},
-      {"get_outside", misuse_in_kernel<Misuse::kGet>},
-      {"get_overlong", misuse_in_kernel<Misuse::kOverlong>},
-      {"put_beyond", misuse_in_kernel<Misuse::kUnmapped>},
-      {"unequal_npes", unequal_npes},
-      {"bad_pe", misuse_in_kernel<Misuse::kPe>},
-      {"bad_team", misuse_in_kernel<Misuse::kTeam>},
-      {"tile_src_outside", misuse_in_kernel<Misuse::kTileSrc>},
-      {"tile_dst_outside", misuse_in_kernel<Misuse::kTileDst>},
-      {"bad_root", misuse_in_kernel<Misuse::kRoot>},
-      {"bad_strides", misuse_in_kernel<Misuse::kStrides>},
-      {"short_warpgroup", misuse_in_kernel<Misuse::kWarpgroup>},
-      {"before_init", [] { nvshmem_barrier_all(); }},
-      {"free_twice", free_twice},
-      {"destroy_world", destroy_world},
-      {"mismatched_calls", mismatched_calls},
-      {"leave_early", leave_early},
-      {"die_under_a_kernel", die_under_a_kernel},
-      {"unequal_settings", unequal_settings},
-  };
-  scenarios.at(argc > 1 ? argv[1] : "")();
-  return EXIT_SUCCESS;
-} catch (const std::exception& failure) {
-  static_cast<void>(std::fprintf(stderr, "%s\n", failure.what()));
-  return EXIT_FAILURE;
+int main(int argc, char** argv) {
+  return run_named(argc, argv,
+                   {
+                       {"two_stages", two_stages},
+                       {"mpi_communicator", mpi_communicator},
+                       {"memory_at_init", memory_at_init},
+                       {"restart", restart},
+                       {"no_finalize", no_finalize},
+                       {"fill_the_heap", fill_the_heap},
+                       {"fill_the_device", fill_the_device},
+                       {"grow_under_a_kernel", grow_under_a_kernel},
+                       {"put_outside", misuse_in_kernel<Misuse::kPut>},
+                       {"get_outside", misuse_in_kernel<Misuse::kGet>},
+                       {"get_overlong", misuse_in_kernel<Misuse::kOverlong>},
+                       {"put_beyond", misuse_in_kernel<Misuse::kUnmapped>},
+                       {"unequal_npes", unequal_npes},
+                       {"bad_pe", misuse_in_kernel<Misuse::kPe>},
+                       {"bad_team", misuse_in_kernel<Misuse::kTeam>},
+                       {"tile_src_outside", misuse_in_kernel<Misuse::kTileSrc>},
+                       {"tile_dst_outside", misuse_in_kernel<Misuse::kTileDst>},
+                       {"bad_root", misuse_in_kernel<Misuse::kRoot>},
+                       {"bad_strides", misuse_in_kernel<Misuse::kStrides>},
+                       {"short_warpgroup", misuse_in_kernel<Misuse::kWarpgroup>},
+                       {"before_init", [] { nvshmem_barrier_all(); }},
+                       {"free_twice", free_twice},
+                       {"destroy_world", destroy_world},
+                       {"mismatched_calls", mismatched_calls},
+                       {"leave_early", leave_early},
+                       {"die_under_a_kernel", die_under_a_kernel},
+                       {"unequal_settings", unequal_settings},
+                       {"bad_stride", misuse_in_kernel<Misuse::kStride>},
+                       {"overlap", misuse_in_kernel<Misuse::kOverlap>},
+                       {"atomic_outside", misuse_in_kernel<Misuse::kAtomic>},
+                       {"host_put_outside", host_put_outside},
+                       {"host_bad_signal",
+                        [] {
+                          nvshmemx_signal_op_on_stream(reinterpret_cast<uint64_t*>(start()), 1, 3,
+                                                       0, nullptr);
+                        }},
+                       {"stream_bad_root", stream_bad_root},
+                       {"unequal_counts", unequal_counts},
+                       {"leave_before_a_barrier_kernel", leave_before_a_barrier_kernel},
+                       {"leave_before_a_small_reduce", leave_before_a_small_reduce},
+                       {"leave_while_others_work", leave_while_others_work},
+                       {"first_call_captured", first_call_captured},
+                       {"device_first", device_first},
+                       {"lose_a_registered_buffer", lose_a_registered_buffer},
+                       {"exit_globally_with_0", exit_globally_with<0>},
+                       {"exit_globally_with_7", exit_globally_with<7>},
+                   });
 }

@@ -8,14 +8,14 @@ namespace {
 // Each script works on the next PE's variable, which starts at 0, and says whether all went right.
 #define ATOMIC(name, operation) nvshmem_##name##_atomic_##operation
 
-#define EXTENDED_SCRIPT(name, T)                                                   \
-  struct name##_extended {                                                         \
-    __host__ __device__ static bool run(T* variable, int pe) {                     \
+#define EXTENDED_SCRIPT(name, T)                                                \
+  struct name##_extended {                                                      \
+    __host__ __device__ static bool run(T* variable, int pe) {                  \
       ATOMIC(name, set)(variable, 5.0F, pe);                                    \
-      nvshmem_fence();                                                             \
+      nvshmem_fence();                                                          \
       return static_cast<float>(ATOMIC(name, swap)(variable, 9.0F, pe)) == 5 && \
-             static_cast<float>(ATOMIC(name, fetch)(variable, pe)) == 9;           \
-    }                                                                              \
+             static_cast<float>(ATOMIC(name, fetch)(variable, pe)) == 9;        \
+    }                                                                           \
   };
 
 // All ones, so that a narrow operation shows, and a sum wraps.
@@ -49,15 +49,15 @@ namespace {
     }                                                               \
   };
 
-#define FLOAT_SCRIPT(name, T)                                                                  \
-  struct name##_float {                                                                        \
-    __host__ __device__ static bool run(T* variable, int pe) {                                 \
+#define FLOAT_SCRIPT(name, T)                                                               \
+  struct name##_float {                                                                     \
+    __host__ __device__ static bool run(T* variable, int pe) {                              \
       nvshmemx_##name##_atomic_add(variable, 1.5F, pe);                                     \
-      nvshmem_fence();                                                                         \
+      nvshmem_fence();                                                                      \
       return static_cast<float>(nvshmemx_##name##_atomic_fetch_add(variable, -4.0F, pe)) == \
-                 1.5F &&                                                                       \
-             static_cast<float>(ATOMIC(name, fetch)(variable, pe)) == -2.5F;                   \
-    }                                                                                          \
+                 1.5F &&                                                                    \
+             static_cast<float>(ATOMIC(name, fetch)(variable, pe)) == -2.5F;                \
+    }                                                                                       \
   };
 
 TEST_STANDARD_ATOMIC_TYPES(EXTENDED_SCRIPT)

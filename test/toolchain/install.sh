@@ -1,37 +1,61 @@
 #!/usr/bin/env bash
-# Usage: install.sh SOURCE_DIR BACKEND [CMAKE_OPTION...]
-# Builds and installs the library alone, moves the installation, and builds programs against it:
-# the ring with pkg-config, and a host file as C and as C++11.
-set -euo pipefail
-source_dir=$1 backend=$2
-shift 2
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
+# Installs, moves the installation, and builds against it as existing build files do.
+source "$(dirname "$0")/common.sh"
 
-cmake -S "$source_dir" -B build -G Ninja -DISOMEM_BACKEND="$backend" -DISOMEM_BUILD_TESTS=OFF \
-  -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON \
-  -DCMAKE_BUILD_TYPE=None -DCMAKE_INSTALL_LIBDIR=lib --no-warn-unused-cli "$@"
-cmake --build build
-cmake --install build --prefix first >/dev/null
+cmake --install "$build_dir" --prefix first >/dev/null
 mv first moved
-rm -r build
-
 export PKG_CONFIG_PATH=$work/moved/lib/pkgconfig LD_LIBRARY_PATH=$work/moved/lib:${LD_LIBRARY_PATH:-}
+read -ra includes < <(pkg-config --cflags isomem | sed 's| -I| -isystem |g')
 read -ra flags < <(pkg-config --cflags --libs isomem)
 
-echo '#include <nvshmemx.h>
-int main(void) {
+moved/bin/nvshmem-info -a | grep -x 'NVSHMEM_MAX_TEAMS=1024'
+grep -x '#define NVSHMEM_VENDOR_MINOR_VERSION 5' moved/include/non_abi/nvshmem_version.h
+
+echo 'int main(void) {
   nvshmemx_init_attr_t attr = NVSHMEMX_INIT_ATTR_INITIALIZER;
-  return nvshmemx_init_status() + attr.args.cuda_device_id + 1;
+  void (*put)(int*, const int*, size_t, int) = nvshmem_int_put;
+  return nvshmemx_init_status() + attr.args.cuda_device_id + 1 + (int)nvshmem_error + !put;
 }' >host.c
-cc -std=c99 -Wall -Wextra -Werror host.c "${flags[@]}" -o host
-./host
-c++ -std=c++11 -Wall -Wextra -Werror -x c++ host.c "${flags[@]}" -o host
+strict=(-Wall -Wextra -Werror "${includes[@]}")
+for compiler in "gcc -std=c99" "g++ -x c++ -std=c++11" "clang-19 -std=c11" "clang++-19 -x c++ -std=c++11" \
+  "clang++-19 -x c++ -std=c++20"; do
+  for header in nvshmem.h nvshmemx.h; do
+    $compiler "${strict[@]}" -include $header host.c -Lmoved/lib -lnvshmem_host -o host
+    ./host
+  done
+done
+for header in nvshmem_host.h host/nvshmem_api.h host/nvshmemx_api.h device_host/nvshmem_common.cuh; do
+  gcc "${strict[@]}" -include $header -fsyntax-only host.c
+done
+echo 'nvshmemx_init_attr_t attr; int version = NVSHMEM_VENDOR_VERSION;' | gcc "${strict[@]}" \
+  -include device_host/nvshmem_types.h -include non_abi/nvshmem_version.h -fsyntax-only -x c -
+
+if [[ $backend == cuda ]]; then
+  compile=(nvcc -arch=sm_80) link=(nvcc -arch=sm_80 -rdc=true)
+  "${compile[@]}" -rdc=true -c "$source_dir/examples/ring.cu" -Imoved/include
+else
+  compile=(c++ -x c++) link=(c++)
+  "${compile[@]}" -c "$source_dir/examples/ring.cu" -Imoved/include -o ring.o
+fi
+echo '#include <device_host/nvshmem_tensor.h>
+nvshmemx::shape<ConstInt<1>> shape;' >host.cu
+cat host.c >>host.cu
+"${compile[@]}" -DNVSHMEM_HOSTLIB_ONLY -include nvshmem_host.h host.cu "${flags[@]}" -o host
 ./host
 
-if [[ $backend == cuda ]]; then compiler=(nvcc); else compiler=(c++ -x c++); fi
-"${compiler[@]}" "$source_dir/examples/ring.cu" "${flags[@]}" -o ring
-[[ $backend != cuda ]] || nvcc -rdc=true "$source_dir/examples/ring.cu" "${flags[@]}" -o ring_rdc
-"$source_dir/scripts/launch" "$backend" 2 ./ring
-[[ $backend != cuda ]] || "$source_dir/scripts/launch" "$backend" 2 ./ring_rdc
+for libraries in -lnvshmem moved/lib/libnvshmem.a -l:libnvshmem.a -lnvshmem_host -lnvshmem_device \
+  "-lnvshmem_host -lnvshmem_device" "-lnvshmem_device -lnvshmem_host" "-lnvshmem -lnvshmem_host -lnvshmem_device" \
+  "moved/lib/libnvshmem_device.a -l:libnvshmem_host.so.3 moved/lib/libnvshmem.a"; do
+  # shellcheck disable=SC2086
+  "${link[@]}" ring.o -Lmoved/lib $libraries -o ring
+  [[ $(readelf -d ring | grep -o 'lib\(isomem\|nvshmem\)[^]]*') == libisomem.so.0 ]]
+done
+run_job 2 ./ring
+
+"${compile[@]}" "$source_dir/examples/ring.cu" "${flags[@]}" -o ring
+run_job 2 ./ring
+
+LD_LIBRARY_PATH=${LD_LIBRARY_PATH#*:}
+build_outside NVSHMEM ring.cu -DCMAKE_PREFIX_PATH="$work/moved"
+run_job 2 NVSHMEM/program
+exit $skipped

@@ -31,8 +31,10 @@ std::function<void()> bind(void (*kernel)(Parameters...), std::tuple<Parameters.
 }
 
 template <class... Parameters, size_t... kIndices>
-std::function<void()> bind(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments, std::index_sequence<kIndices...> /*indices*/) {
-  return platform::bind(kernel, std::tuple<Parameters...>(*static_cast<Parameters*>(arguments[kIndices])...));
+std::function<void()> bind(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,
+                           std::index_sequence<kIndices...> /*indices*/) {
+  return platform::bind(
+      kernel, std::tuple<Parameters...>(*static_cast<Parameters*>(arguments[kIndices])...));
 }
 
 template <class... Parameters>

@@ -1,0 +1,53 @@
+// Runs programs as a user would, to judge what they print and how they end.
+#pragma once
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <cstdio>
+#include <regex>
+#include <string>
+
+namespace test {
+
+inline constexpr int kTimedOut = 124;
+inline constexpr int kNoGpu = 77;
+
+struct Outcome {
+  std::string output;
+  int status;
+};
+
+inline Outcome run(const std::string& settings, const std::string& command) {
+  const std::string line = fmt::format("{} timeout -k 5 60 {} 2>&1", settings, command);
+  FILE* const pipe = popen(line.c_str(), "r");  // NOLINT(cert-env33-c): as users start jobs
+  std::string output;
+  for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
+  const int status = pclose(pipe);
+  return {output, WEXITSTATUS(status)};
+}
+
+// With 0 PEs there is no launcher.
+inline Outcome job(int pes, const std::string& program, const std::string& settings = "") {
+  return run(settings, pes == 0 ? program : fmt::format(LAUNCH " {} {}", pes, program));
+}
+
+inline testing::AssertionResult ends(const Outcome& outcome, bool well, const char* pattern) {
+  const bool as_expected =
+      well ? outcome.status == 0 : outcome.status > 0 && outcome.status < kTimedOut;
+  if (as_expected && std::regex_search(outcome.output, std::regex(pattern))) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "status " << outcome.status << ", output:\n"
+                                     << outcome.output;
+}
+
+inline testing::AssertionResult succeeds(const Outcome& outcome, const char* pattern) {
+  return ends(outcome, true, pattern);
+}
+inline testing::AssertionResult fails(const Outcome& outcome, const char* pattern) {
+  return ends(outcome, false, pattern);
+}
+
+}  // namespace test
