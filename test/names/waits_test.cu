@@ -145,20 +145,24 @@ TEST(Waits, EveryNameOnAStream){TEST_WAIT_TYPES(CHECK_STREAM_WAITS) CHECK_ON_STR
     uint64_t, nvshmemx_signal_wait_until_on_stream(ivars + 1, NVSHMEM_CMP_NE, 0, stream))}
 
 // The first stream's wait is satisfied only by what follows the second's, which was enqueued later.
+// Under MPS those two take all of a PE's hardware queues, so another PE releases them.
 TEST(Waits, OnTwoStreamsDoNotBlockEachOther) {
   const Buffer<uint64_t> flags(3);
   const isomem::Stream first = isomem::create_stream();
   const isomem::Stream second = isomem::create_stream();
   settle();
-  nvshmemx_signal_wait_until_on_stream(flags.data(), NVSHMEM_CMP_EQ, 1, first);
-  nvshmemx_signal_op_on_stream(flags.data() + 2, 3, NVSHMEM_SIGNAL_ADD, me(), first);
-  nvshmemx_signal_wait_until_on_stream(flags.data() + 1, NVSHMEM_CMP_EQ, 2, second);
-  nvshmemx_signal_op_on_stream(flags.data(), 1, NVSHMEM_SIGNAL_SET, next_pe(), second);
-  nvshmemx_signal_op(flags.data() + 1, 2, NVSHMEM_SIGNAL_ADD, next_pe());
+  if (me() == 0) {
+    nvshmemx_signal_wait_until_on_stream(flags.data(), NVSHMEM_CMP_EQ, 1, first);
+    nvshmemx_signal_op_on_stream(flags.data() + 2, 3, NVSHMEM_SIGNAL_ADD, 0, first);
+    nvshmemx_signal_wait_until_on_stream(flags.data() + 1, NVSHMEM_CMP_EQ, 2, second);
+    nvshmemx_signal_op_on_stream(flags.data(), 1, NVSHMEM_SIGNAL_SET, 0, second);
+  }
+  nvshmem_sync_all();
+  if (next_pe() == 0) nvshmemx_signal_op(flags.data() + 1, 2, NVSHMEM_SIGNAL_ADD, 0);
   settle();
   isomem::destroy_stream(first);
   isomem::destroy_stream(second);
-  EXPECT_EQ(flags.read(), (std::vector<uint64_t>{1, 2, 3}));
+  EXPECT_EQ(flags.read(), (me() == 0 ? std::vector<uint64_t>{1, 2, 3} : std::vector<uint64_t>(3)));
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ struct Slice {
   ISOMEM_DEVICE Barrier<Group> barrier() const { return {group, team, seat.block}; }
 
   ISOMEM_DEVICE bool suits_mail() const {
-    return seat.block == 0 && Mailbox<Group>::suits(team, divide_up<size_t>(bytes, kPayloadBytes));
+    return seat.blocks == 1 && Mailbox<Group>::suits(team, divide_up<size_t>(bytes, kPayloadBytes));
   }
 
   ISOMEM_DEVICE void enter() const { barrier().sync(seat.past); }
@@ -78,19 +78,21 @@ struct Piece {
   unsigned bytes;
 };
 
+template <class Group, class Visit>
+ISOMEM_DEVICE void for_each_piece(Group group, unsigned bytes, Visit visit) {
+  ISOMEM_NO_UNROLL
+  for (unsigned letter = group.rank(); letter * kPayloadBytes < bytes; letter += group.size()) {
+    const unsigned offset = letter * kPayloadBytes;
+    visit(Piece{letter, offset, lesser(bytes - offset, unsigned{kPayloadBytes})});
+  }
+}
+
 // A thread receives the pieces that it sent, so a collective in place needs no sync in between.
 template <class Group, class Send, class Receive>
 ISOMEM_DEVICE void exchange(const Mailbox<Group>& mailbox, Group group, unsigned bytes, Send send,
                             Receive receive) {
-  const auto for_each_piece = [&](auto visit) {
-    ISOMEM_NO_UNROLL
-    for (unsigned letter = group.rank(); letter * kPayloadBytes < bytes; letter += group.size()) {
-      const unsigned offset = letter * kPayloadBytes;
-      visit(Piece{letter, offset, lesser(bytes - offset, unsigned{kPayloadBytes})});
-    }
-  };
-  for_each_piece(send);
-  for_each_piece(receive);
+  for_each_piece(group, bytes, send);
+  for_each_piece(group, bytes, receive);
   mailbox.finish();
 }
 

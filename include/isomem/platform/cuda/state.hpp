@@ -7,10 +7,12 @@
 
 // Code that is linked for the device shares one copy. Otherwise each file has its own.
 extern "C" {
-#if defined(__CUDACC_RDC__)
-inline __constant__ __attribute__((visibility("hidden"))) isomem::DeviceState isomem_device_state;
+#if defined(__CUDACC_RTC__) && defined(__CUDACC_RDC__)
+inline __constant__ isomem::DeviceState isomem_device_state;
 #elif defined(__CUDACC_RTC__)
 __constant__ isomem::DeviceState isomem_device_state;
+#elif defined(__CUDACC_RDC__)
+inline __constant__ __attribute__((visibility("hidden"))) isomem::DeviceState isomem_device_state;
 #else
 static __constant__ isomem::DeviceState isomem_device_state;
 #endif
