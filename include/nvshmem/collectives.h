@@ -40,9 +40,10 @@
   ISOMEM_UNROOTED(double2_maxloc_reduce, double2, Reduce<isomem::device::MaxLoc, double2>)
 
 #define ISOMEM_COLLECTIVE(name, parameters, operands, ...)                                     \
-  ISOMEM_EVERYWHERE(int, name, parameters, (team, ISOMEM_LIST operands),                       \
-                    (isomem::device::collective::run<isomem::device::collective::__VA_ARGS__>( \
-                        group, {#name}, team, isomem::device::collective::operands_of operands)))
+  ISOMEM_EVERYWHERE_ON_DEMAND(                                                                 \
+      int, name, parameters, (team, ISOMEM_LIST operands),                                     \
+      (isomem::device::collective::run<isomem::device::collective::__VA_ARGS__>), #name, team, \
+      ISOMEM_LIST operands)
 ISOMEM_COPY_COLLECTIVES
 ISOMEM_ARITHMETIC_COLLECTIVES
 ISOMEM_EXTREME_COLLECTIVES

@@ -34,8 +34,8 @@
   IN_GROUPS(nvshmem_, name##_broadcast, int(nvshmem_team_t, T*, const T*, size_t, int))   \
   COLLECTIVE(name##_fcollect, T)                                                          \
   COLLECTIVE(name##_alltoall, T)                                                          \
-  REDUCTIONS(name##_sum, T) REDUCTIONS(name##_prod, T) REDUCTIONS(name##_max, T)          \
-      REDUCTIONS(name##_min, T)
+  REDUCTIONS(name##_sum, T)                                                               \
+  REDUCTIONS(name##_prod, T) REDUCTIONS(name##_max, T) REDUCTIONS(name##_min, T)
 
 #define OF_BITWISE_TYPE(name, T) \
   REDUCTIONS(name##_and, T) REDUCTIONS(name##_or, T) REDUCTIONS(name##_xor, T)

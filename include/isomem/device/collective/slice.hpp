@@ -111,8 +111,11 @@ ISOMEM_DEVICE void send_piece(const Mailbox<Group>& mailbox, const Slice<Group>&
 }
 
 // A whole collective by one group. Algorithm has a kPattern and a run(slice).
-template <class Algorithm, class Group>
-ISOMEM_DEVICE int run(Group group, Call call, int handle, Operands operands) {
+template <class Algorithm, class Group, class T>
+ISOMEM_DEVICE int run(Group group, const char* name, int handle, T* dest, const T* source,
+                      size_t count, int root = 0) {
+  const Call call{name};
+  const Operands operands = operands_of(dest, source, count, root);
   const Team team(call, handle);
   operands.check(call, Algorithm::kPattern, team.size(), team.rank());
   if (operands.bytes == 0) {
