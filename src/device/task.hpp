@@ -3,7 +3,6 @@
 
 #include "device/kernels.hpp"
 #include "isomem/device/group.hpp"
-#include "isomem/platform/launch.hpp"
 #include "platform/own_kernels.hpp"
 #include "platform/work.hpp"
 
@@ -14,6 +13,7 @@ using Block = stdx::conditional_t<platform::kOwnBlockThreads == 1, device::Threa
 template <class Task>
 __global__ void __launch_bounds__(platform::kOwnBlockThreads, platform::kOwnBlocksPerMultiprocessor)
     run(Task task) {
+  platform::await_earlier_kernels();
   task();
 }
 
@@ -24,7 +24,7 @@ inline const bool kListed = add_to_preload([] { platform::preload(run<Task>); })
 template <class Task>
 void start(const Task& task, isomem_stream_t stream, unsigned blocks = 1, unsigned threads = 1) {
   static_cast<void>(kListed<Task>);
-  launch(run<Task>, blocks, threads, 0, stream, task);
+  platform::launch_own<run<Task>>(blocks, threads, stream, task);
 }
 
 }  // namespace isomem::kernels

@@ -76,11 +76,9 @@ void issue(Job& job, const CollectiveCall& call) {
   }
   if (call.operands.bytes == 0) return;
 
-  const std::size_t moved = std::max(call.operands.dest_bytes(call.pattern, team.size()),
-                                     call.operands.source_bytes(call.pattern, team.size()));
-  const int blocks = blocks_for(moved, job.topology(), job.capacity().duplicates);
+  const Plan plan = plan_for(call, team.size(), job.topology(), job.capacity().duplicates);
   try {
-    job.submit(call.when, [&](isomem_stream_t stream) { call.start(call, blocks, stream); });
+    job.submit(call.when, [&](isomem_stream_t stream) { call.start(call, plan, stream); });
   } catch (const std::exception& failure) {
     log::fatal(fmt::format("{}: {}", call.name, failure.what()));
   }

@@ -6,6 +6,12 @@
 
 namespace isomem {
 
+// How the blocks of a PE share a collective.
+struct Plan {
+  int blocks;
+  bool in_annexes;  // by mail, each through a mailbox of its own
+};
+
 // A data collective that the host issues, for itself or on a stream.
 struct CollectiveCall {
   const char* name;
@@ -13,7 +19,7 @@ struct CollectiveCall {
   nvshmem_team_t team;
   device::collective::Pattern pattern;
   device::collective::Operands operands;
-  void (*start)(const CollectiveCall&, int blocks, isomem_stream_t);
+  void (*start)(const CollectiveCall&, Plan, isomem_stream_t);
 };
 
 }  // namespace isomem

@@ -28,7 +28,7 @@ Job::Job(ControlChannel& channel, const Settings& settings)
       topology_(survey_devices(channel, *device_, settings)),
       capacity_(settings, channel.pe_count()),
       space_(channel, *device_, topology_, settings,
-             capacity_.arena_bytes() + sizeof(std::uint64_t)),
+             capacity_.arena_bytes() + kSymmetricRanges * sizeof(AddressRange)),
       heap_(channel, *device_, space_),
       lent_buffers_(channel, *device_, space_),
       teams_(channel, *device_, TeamArena(*device_, space_, capacity_),
@@ -50,25 +50,28 @@ Job::Job(ControlChannel& channel, const Settings& settings)
 
 Job::~Job() { channel_.service().watch(nullptr); }
 
-// The heap's size lies behind the team table.
+// The ranges lie behind the team table.
 void Job::publish() {
-  char* const heap_size = space_.arena() + capacity_.arena_bytes();
-  const std::uint64_t mapped = space_.heap_mapped();
-  device_->write(heap_size, std::as_bytes(std::span(&mapped, 1)));
+  const std::array<AddressRange, kSymmetricRanges> ranges{
+      {{device::address_of(space_.heap()), space_.heap_mapped()},
+       {device::address_of(space_.lent()), space_.lent_limit()}}};
+  char* const ranges_on_device = space_.arena() + capacity_.arena_bytes();
+  device_->write(ranges_on_device, std::as_bytes(std::span(ranges)));
   DeviceState state{.pe = channel_.pe(),
                     .pe_count = channel_.pe_count(),
                     .heap = space_.heap(),
-                    .heap_bytes = mapped,
-                    .latest_heap_bytes = reinterpret_cast<const std::uint64_t*>(heap_size),
-                    .lent = space_.lent(),
-                    .lent_bytes = space_.lent_limit(),
+                    .heap_bytes = space_.heap_mapped(),
+                    .symmetric_ranges = reinterpret_cast<const AddressRange*>(ranges_on_device),
                     .team_slots = space_.arena(),
                     .team_slot_bytes = static_cast<std::uint32_t>(capacity_.slot_bytes),
                     .team_slot_count = capacity_.slots,
                     .peer_atomics = topology_.peer_atomics,
                     .fault = &notices().fault,
                     .exited_pes = &notices().exited_pes,
+                    .predefined_teams = {},
                     .peer_offset = {}};
+  for (int team = 0; team < kPredefinedTeams; ++team)
+    state.predefined_teams[team] = teams_.at(team).header();
   for (const int pe : channel_.world()) state.peer_offset[pe] = space_.peer_offset(pe);
   device_->publish(state);
 }

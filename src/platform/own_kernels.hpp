@@ -1,14 +1,40 @@
-// The shape of the library's own kernels.
+// The shape of the library's own kernels, and their launch.
 #pragma once
 
-#include "isomem/platform/config.h"
+#include "isomem/platform/launch.hpp"
 
 namespace isomem::platform {
 
-#if defined(ISOMEM_BACKEND_CUDA)
+#ifdef ISOMEM_BACKEND_CUDA
+
 inline constexpr unsigned kOwnBlockThreads = 256;
+
+// Where the kernel can wait for its predecessor by itself, it is launched ahead of its turn. It
+// never lets its own successor in early: that could take the room that a peer's progress depends
+// on.
+template <auto kKernel, class Argument>
+void launch_own(unsigned blocks, unsigned threads, Stream stream, const Argument& argument) {
+  static const bool kCanWait = [] {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kKernel), "load a kernel");
+    return attributes.ptxVersion >= 90;
+  }();
+  cudaLaunchAttribute ahead{};
+  ahead.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  ahead.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{blocks, threads, 0, stream, &ahead, kCanWait ? 1U : 0U};
+  check(cudaLaunchKernelEx(&config, kKernel, argument), "kernel launch");
+}
+
 #else
+
 inline constexpr unsigned kOwnBlockThreads = 1;  // which needs no fiber
+
+template <auto kKernel, class Argument>
+void launch_own(unsigned blocks, unsigned threads, Stream stream, const Argument& argument) {
+  launch(kKernel, blocks, threads, 0, stream, argument);
+}
+
 #endif
 
 }  // namespace isomem::platform

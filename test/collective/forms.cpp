@@ -53,6 +53,7 @@ struct Case {
 
 std::vector<int> draw_members(std::mt19937_64& random, uint64_t seed) {
   std::vector<int> members = all_pes();
+  if (seed % 4 == 0) return members;
   std::shuffle(members.begin(), members.end(), random);
   if (seed % 2 == 1) members.resize(1 + random() % pes());
   return members;
@@ -175,7 +176,7 @@ void check_cases(const Bench& bench, const std::vector<Case>& cases, int rank) {
 void check_forms(const std::vector<Form>& forms, size_t calls, uint64_t seed, size_t most_bytes) {
   std::mt19937_64 random(seed);
   const std::vector<int> members = draw_members(random, seed);
-  const nvshmem_team_t team = team_of(members);
+  const nvshmem_team_t team = seed % 4 == 0 ? NVSHMEM_TEAM_WORLD : team_of(members);
   const Buffer<char> probe(1);
   const Bench bench(most_bytes * members.size() + 2 * kMargin, team);
   if (team != NVSHMEM_TEAM_INVALID) {
@@ -188,7 +189,7 @@ void check_forms(const std::vector<Form>& forms, size_t calls, uint64_t seed, si
     std::shuffle(cases.begin(), cases.end(), random);
     check_cases(bench, cases, nvshmem_team_my_pe(team));
   }
-  nvshmem_team_destroy(team);
+  if (team != NVSHMEM_TEAM_WORLD) nvshmem_team_destroy(team);
 }
 
 }  // namespace test

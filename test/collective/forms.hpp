@@ -32,8 +32,9 @@ struct Form {
   std::function<void(Arguments, isomem::Stream)> issue;
 };
 
-// Makes `calls` calls, going round the forms, on one random team with random operands. They run
-// back to back on shared buffers, with no barrier between them and one member late.
+// Makes `calls` calls, going round the forms, with random operands. They run back to back on shared
+// buffers, with no barrier between them and one member late. By the seed modulo 4, the team is the
+// world, some PEs, all PEs in another order, or some PEs again.
 void check_forms(const std::vector<Form>& forms, size_t calls, uint64_t seed, size_t most_bytes);
 
 // The arithmetic that the manual states: integers wrap, and half precision works in float.

@@ -22,13 +22,13 @@
   X(ushort, unsigned short)          \
   X(int8, int8_t) X(int16, int16_t) X(uint8, uint8_t) X(uint16, uint16_t) X(size, size_t)
 
-#define TEST_RMA_TYPES(X)                                                         \
-  TEST_WAIT_TYPES(X)                                                              \
-  TEST_FLOAT_ATOMIC_TYPES(X)                                                      \
-  X(bfloat16, __nv_bfloat16)                                                      \
-  X(char, char)                                                                   \
-  X(schar, signed char) X(uchar, unsigned char) X(int8, int8_t) X(int16, int16_t) \
-      X(uint8, uint8_t) X(uint16, uint16_t)
+#define TEST_RMA_TYPES(X)    \
+  TEST_WAIT_TYPES(X)         \
+  TEST_FLOAT_ATOMIC_TYPES(X) \
+  X(bfloat16, __nv_bfloat16) \
+  X(char, char)              \
+  X(schar, signed char)      \
+  X(uchar, unsigned char) X(int8, int8_t) X(int16, int16_t) X(uint8, uint8_t) X(uint16, uint16_t)
 
 /* Calls X(SIZE, bytes). */
 #define TEST_SIZES(X) X(8, 1) X(16, 2) X(32, 4) X(64, 8) X(128, 16)

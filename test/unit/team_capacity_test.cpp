@@ -9,7 +9,7 @@ namespace {
 TEST(TeamCapacity, TheDefaultTableOnEightPesLeavesRoomWithin96MiB) {
   const TeamCapacity capacity(read_settings(), 8);
   EXPECT_EQ(capacity.slots, NVSHMEM_TEAMS_MIN + 1024);
-  EXPECT_LE(capacity.arena_bytes(), 84 * kMiB);
+  EXPECT_LE(capacity.arena_bytes(), 88 * kMiB);
 }
 
 }  // namespace

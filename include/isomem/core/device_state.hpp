@@ -1,10 +1,21 @@
 #pragma once
 
+#include "isomem/core/constants.h"
 #include "isomem/core/fault.hpp"
 #include "isomem/core/integers.h"
 #include "isomem/core/team_slot.hpp"
 
 namespace isomem {
+
+struct AddressRange {
+  uint64_t begin;
+  uint64_t bytes;
+};
+
+// The heap as it is now, and where the program's own buffers become symmetric.
+inline constexpr int kSymmetricRanges = 2;
+
+inline constexpr int kPredefinedTeams = NVSHMEMX_TEAM_SAME_MYPE_NODE + 1;
 
 // All that device code knows of the job. It lies in constant memory, and is zero before init and
 // after finalize. In between only heap_bytes changes, and a running kernel need not see that.
@@ -13,15 +24,14 @@ struct DeviceState {
   int pe_count;
   char* heap;
   size_t heap_bytes;
-  const uint64_t* latest_heap_bytes;
-  char* lent;  // where programs' own buffers become symmetric
-  size_t lent_bytes;
+  const AddressRange* symmetric_ranges;  // in device memory
   char* team_slots;
   uint32_t team_slot_bytes;
   int team_slot_count;
   bool peer_atomics;  // PCIe alone carries none
   Fault* fault;
-  const uint64_t* exited_pes;      // a bit each, in host memory
+  const uint64_t* exited_pes;  // a bit each, in host memory
+  TeamHeader predefined_teams[kPredefinedTeams];
   ptrdiff_t peer_offset[kMaxPes];  // from a symmetric address to that PE's copy
 };
 

@@ -33,13 +33,18 @@ struct alignas(16) Letter {
   uint64_t word[2];
 };
 
-inline constexpr uint32_t kMailboxLetters = 2048;  // for each parity, shared among the members
+// For each parity, shared among the members: 16 KiB of payload, and a little more, since a message
+// is often a power of two with a header.
+inline constexpr uint32_t kMailboxLetters = 2048 + 64;
+
+// The world team has this many further slots, for their mailboxes: one for each block of a
+// collective that is too large for one mailbox and too small to make up for two barriers.
+inline constexpr int kWorldAnnexes = 32;
 
 // The duplicates follow the slot in memory, each a row of `size` lanes.
 struct alignas(128) TeamSlot {
   TeamHeader header;
   MulticastWindow window;
-  uint32_t letters_per_member;
   // Kernels read these in batches, past the last member too, so every entry of `pes` is a PE.
   uint8_t pes[kMaxPes];
   TeamSlot* slots[kMaxPes];  // Slots are local: each member keeps the team wherever it had room.

@@ -13,18 +13,21 @@ struct AlignedAccess {
   using Unit = AlignedUnit;
   using Loaded = Unit;
 
-  ISOMEM_DEVICE size_t bytes() const { return sizeof(Unit); }
   ISOMEM_DEVICE Loaded load(const char* address) const { return platform::load<Unit>(address); }
   ISOMEM_DEVICE Unit unpack(Loaded loaded, const char* /*address*/) const { return loaded; }
   ISOMEM_DEVICE void store(char* address, Unit unit) const { platform::store(address, unit); }
 };
 
-// An aligned pack that is not worth keeping in the caches.
-struct StreamingAccess : AlignedAccess<Pack> {
-  ISOMEM_DEVICE Pack load(const char* address) const { return platform::load_streaming(address); }
+// An aligned pack whose copies are not worth keeping in the caches.
+struct PassingOnAccess : AlignedAccess<Pack> {
   ISOMEM_DEVICE void store(char* address, Pack pack) const {
     platform::store_streaming(address, pack);
   }
+};
+
+// Nor is its source.
+struct StreamingAccess : PassingOnAccess {
+  ISOMEM_DEVICE Pack load(const char* address) const { return platform::load_streaming(address); }
 };
 
 // A pack that is aligned only where it is stored. It is cut, in registers, from the two aligned
@@ -71,7 +74,7 @@ class WidestAccess {
     bytes_ = bits & (0 - bits);
   }
 
-  ISOMEM_DEVICE size_t bytes() const { return bytes_; }
+  ISOMEM_DEVICE unsigned bytes() const { return bytes_; }
 
   ISOMEM_DEVICE Loaded load(const char* address) const {
     if (bytes_ == 8) return platform::load<uint64_t>(address);

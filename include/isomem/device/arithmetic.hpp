@@ -34,10 +34,15 @@ ISOMEM_HOST_DEVICE const char* bytes_of(const void* pointer) {
   return static_cast<const char*>(pointer);
 }
 
+ISOMEM_HOST_DEVICE bool lies_in(uintptr_t part, size_t part_bytes, uintptr_t whole,
+                                size_t whole_bytes) {
+  const size_t offset = part - whole;
+  return offset <= whole_bytes && part_bytes <= whole_bytes - offset;
+}
+
 ISOMEM_HOST_DEVICE bool lies_in(const void* part, size_t part_bytes, const void* whole,
                                 size_t whole_bytes) {
-  const size_t offset = address_of(part) - address_of(whole);
-  return offset <= whole_bytes && part_bytes <= whole_bytes - offset;
+  return lies_in(address_of(part), part_bytes, address_of(whole), whole_bytes);
 }
 
 ISOMEM_HOST_DEVICE bool overlap(const void* a, size_t a_bytes, const void* b, size_t b_bytes) {

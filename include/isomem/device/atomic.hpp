@@ -49,11 +49,12 @@ struct AtomicCall {
 
   ISOMEM_DEVICE void update() const { apply(); }
 
-  // Returns the previous content. Programs build locks on that, so it acquires as a wait does.
+  // Returns the previous content. Those that programs build locks and flags on acquire, as a wait
+  // does.
   ISOMEM_DEVICE T fetch() const {
     platform::relax();
     const T previous = apply();
-    platform::fence_acquire();
+    if (kOperation <= Atomic::kCompareSwap) platform::fence_acquire();
     return previous;
   }
 
@@ -61,7 +62,7 @@ struct AtomicCall {
   ISOMEM_DEVICE T apply() const {
     using W = AtomicWord<kOperation, T>;
     const Call call{"atomic"};
-    auto* const word = reinterpret_cast<W*>(remote(call, as_word(call, variable), sizeof(T), pe));
+    auto* const word = reinterpret_cast<W*>(remote_word(call, variable, pe));
     if (kOperation != Atomic::kFetch && kOperation != Atomic::kSet) require_atomics(call, pe);
     return bit_cast<T>(apply_atomic<kOperation>(word, bit_cast<W>(value), bit_cast<W>(expected)));
   }

@@ -7,6 +7,10 @@
 
 namespace isomem::device {
 
+ISOMEM_DEVICE bool usually(bool condition) {
+  return __builtin_expect(static_cast<long>(condition), 1) != 0;
+}
+
 template <class To, class From>
 ISOMEM_HOST_DEVICE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));

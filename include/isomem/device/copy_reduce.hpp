@@ -26,14 +26,20 @@ struct Copying : Unchanged {
                                                         from, to);
   }
 
-  // A copy to many places is bound by its stores, and one of rows needs an address for each cell.
+  // Half as many loads do for a copy to many places, which is bound by its stores, and for a block
+  // large enough to keep its multiprocessor busy: then the first stores leave sooner. A copy of
+  // rows has no registers for more.
   template <class Group, class Region, class From, class To>
   ISOMEM_DEVICE static void body(Group group, Peel<Region> peel, From from, To to) {
-    constexpr int kPacks = kIsRun<Region> && !kIsOnMembers<To> ? 8 : 4;
+    constexpr bool kCanGoDeep = kIsRun<Region> && !kIsOnMembers<To>;
+    using Access = stdx::conditional_t<kIsOnMembers<To>, PassingOnAccess, AlignedAccess<Pack>>;
     if (peel.shifted()) {
-      sweep<Copying, InFlight<kPacks / 2, 1>>(group, ShiftedAccess{}, peel.body(), from, to);
+      sweep<Copying, InFlight<kIsRun<Region> ? 4 : 2, 1>>(group, ShiftedAccess{}, peel.body(), from,
+                                                          to);
+    } else if (kCanGoDeep && (Group::kTypicalSize <= platform::kWarpSize || group.size() < 512)) {
+      sweep<Copying, InFlight<8, 1>>(group, Access{}, peel.body(), from, to);
     } else {
-      sweep<Copying, InFlight<kPacks, 1>>(group, AlignedAccess<Pack>{}, peel.body(), from, to);
+      sweep<Copying, InFlight<4, 1>>(group, Access{}, peel.body(), from, to);
     }
   }
 };

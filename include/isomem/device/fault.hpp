@@ -32,7 +32,7 @@ struct Call {
   const char* name;
 
   ISOMEM_DEVICE void require(bool condition, FaultKind kind, int64_t value = 0) const {
-    if (!condition) fail(name, kind, value);
+    if (!usually(condition)) fail(name, kind, value);
   }
 };
 

@@ -11,45 +11,72 @@
 
 namespace isomem::device {
 
+// A letter to or from a member.
+struct Spot {
+  int member;
+  unsigned index;
+};
+
 // One exchange. The whole group constructs it, sends, receives, and calls finish().
 template <class Group>
 class Mailbox {
  public:
   // Beyond a few letters a thread, two barriers and a direct transfer are faster.
-  ISOMEM_DEVICE static bool suits(Team team, size_t letters) {
-    return letters > 0 && letters <= 4 * (Group::kTypicalSize + 1) &&
-           letters <= team.slot().letters_per_member;
+  ISOMEM_DEVICE static bool is_quick(Team team, size_t letters_to_each) {
+    constexpr unsigned kMost = 16 * (Group::kTypicalSize + 2);
+    return letters_to_each - 1 < kMost &&
+           static_cast<unsigned>(letters_to_each) * team.size() <= kMost;
   }
 
-  ISOMEM_DEVICE Mailbox(Group group, Team team) : group_(group), team_(team) {
+  // For an exchange in which every member sends that many.
+  ISOMEM_DEVICE static bool suits(Team team, size_t letters) {
+    return is_quick(team, letters) &&
+           static_cast<unsigned>(letters) * team.size() <= kMailboxLetters;
+  }
+
+  // Letter i of member m lies at m * `spacing` + i. All members must give the same spacing.
+  ISOMEM_DEVICE Mailbox(Group group, Team team, unsigned spacing)
+      : group_(group), team_(team), spacing_(spacing) {
     group_.sync();
     epoch_ = team_.slot().mailbox_epoch;
-    letters_per_member_ = team_.slot().letters_per_member;
   }
 
-  // Sends each member the letter that payload_for(its rank) gives.
-  template <class PayloadFor>
-  ISOMEM_DEVICE void send_to_each(unsigned index, PayloadFor payload_for) const {
-    const unsigned position = team_.rank() * letters_per_member_ + index;
+  ISOMEM_DEVICE void send(Spot to, Payload payload) const {
+    post(team_.slot_of(to.member), to.index, payload);
+  }
+
+  ISOMEM_DEVICE void send_to_all(unsigned index, Payload payload) const {
     ISOMEM_NO_UNROLL
     for (int first = 0; first < team_.size(); first += kAtOnce) {
       TeamSlot* slots[kAtOnce];
-      Payload payloads[kAtOnce];
+      ISOMEM_UNROLL
+      for (int i = 0; i < kAtOnce; ++i) slots[i] = team_.slot_of(first + i);
       ISOMEM_UNROLL
       for (int i = 0; i < kAtOnce; ++i) {
-        slots[i] = team_.slot_of(first + i);
-        payloads[i] = payload_for(lesser(first + i, team_.size() - 1));
-      }
-      ISOMEM_UNROLL
-      for (int i = 0; i < kAtOnce; ++i) {
-        if (first + i >= team_.size()) break;
-        platform::store_relaxed(buffer(*slots[i]) + position, seal(payloads[i]));
+        if (first + i < team_.size()) post(slots[i], index, payload);
       }
     }
   }
 
-  ISOMEM_DEVICE void send_to_all(unsigned index, Payload payload) const {
-    send_to_each(index, [payload](int /*member*/) { return payload; });
+  // Waits for all of these letters at once.
+  template <int kCount>
+  ISOMEM_DEVICE void receive(const Spot (&from)[kCount], Payload (&payloads)[kCount]) const {
+    for (Vigil vigil;; vigil.pause(team_, [&] { return a_missing_sender(from); })) {
+      unsigned differences = 0;
+      ISOMEM_UNROLL
+      for (int i = 0; i < kCount; ++i) {
+        const Letter letter = look(from[i]);
+        differences |= staleness(letter);
+        payloads[i] = open(letter);
+      }
+      if (differences >> kLengthBits == 0) return;
+    }
+  }
+
+  ISOMEM_DEVICE Payload receive(Spot from) const {
+    Payload payload[1];
+    receive({from}, payload);
+    return payload[0];
   }
 
   // Waits for one letter from each member, and hands them over in rank order.
@@ -57,24 +84,21 @@ class Mailbox {
   ISOMEM_DEVICE void receive_from_all(unsigned index, Take take) const {
     ISOMEM_NO_UNROLL
     for (int first = 0; first < team_.size(); first += kAtOnce) {
-      Letter letters[kAtOnce];
-      await(letters, first, index);
+      Spot from[kAtOnce];
+      Payload payloads[kAtOnce];
+      ISOMEM_UNROLL
+      for (int i = 0; i < kAtOnce; ++i) from[i] = {lesser(first + i, team_.size() - 1), index};
+      receive(from, payloads);
       ISOMEM_UNROLL
       for (int i = 0; i < kAtOnce; ++i) {
-        if (first + i < team_.size()) take(open(letters[i]));
+        if (first + i < team_.size()) take(payloads[i]);
       }
     }
   }
 
-  ISOMEM_DEVICE Payload receive_from(int member, unsigned index) const {
-    Letter letter[1];
-    await(letter, member, index);
-    return open(letter[0]);
-  }
-
   ISOMEM_DEVICE void finish() const {
     group_.sync();
-    if (epoch_ >= kEpochs - 2) clear();
+    if (!usually(epoch_ < kEpochs - 2)) clear();
     if (group_.rank() == 0) team_.slot().mailbox_epoch = (epoch_ + 1) % kEpochs;
     group_.sync();
   }
@@ -92,28 +116,22 @@ class Mailbox {
 
   ISOMEM_DEVICE Letter* buffer(TeamSlot& slot) const { return slot.mailbox[epoch_ % 2]; }
 
-  ISOMEM_DEVICE Letter look(int sender, unsigned index) const {
-    return platform::load_relaxed(buffer(team_.slot()) + (sender * letters_per_member_ + index));
+  ISOMEM_DEVICE void post(TeamSlot* to, unsigned index, Payload payload) const {
+    platform::store_relaxed(buffer(*to) + (team_.rank() * spacing_ + index), seal(payload));
   }
 
-  // The letters of consecutive members. Beyond the last, its letter is repeated.
+  ISOMEM_DEVICE Letter look(Spot from) const {
+    return platform::load_relaxed(buffer(team_.slot()) + (from.member * spacing_ + from.index));
+  }
+
+  // If none is missing any more, the caller's own rank.
   template <int kCount>
-  ISOMEM_DEVICE void await(Letter (&letters)[kCount], int first, unsigned index) const {
-    const int last = lesser(first + kCount, team_.size()) - 1;
-    for (Vigil vigil;;) {
-      ISOMEM_UNROLL
-      for (int i = 0; i < kCount; ++i) letters[i] = look(lesser(first + i, last), index);
-      unsigned differences = 0;
-      ISOMEM_UNROLL
-      for (const Letter& letter : letters) differences |= staleness(letter);
-      if (differences >> kLengthBits == 0) return;
-      vigil.pause(team_, [&] {
-        int sender = first;
-        ISOMEM_NO_UNROLL
-        while (sender < last && staleness(look(sender, index)) >> kLengthBits == 0) ++sender;
-        return sender;
-      });
+  ISOMEM_DEVICE int a_missing_sender(const Spot (&from)[kCount]) const {
+    ISOMEM_UNROLL
+    for (const Spot spot : from) {
+      if (staleness(look(spot)) >> kLengthBits != 0) return spot.member;
     }
+    return team_.rank();
   }
 
   // Above the length, zero for a letter of this exchange.
@@ -143,8 +161,8 @@ class Mailbox {
 
   Group group_;
   Team team_;
+  unsigned spacing_;
   unsigned epoch_;
-  unsigned letters_per_member_;
 };
 
 }  // namespace isomem::device

@@ -13,29 +13,43 @@ struct Payload {
 
 inline constexpr unsigned kPayloadBytes = sizeof(Payload::bits);
 
-ISOMEM_DEVICE bool is_whole_payload(const char* address, unsigned bytes) {
-  return bytes == kPayloadBytes && address_of(address) % kPayloadBytes == 0;
+// Narrow elements go four bytes at a time where they can. Eight would need a branch more.
+template <size_t kElementBytes>
+using Widened = Word < kElementBytes<4 ? 4 : kElementBytes>;
+
+template <class Part>
+ISOMEM_DEVICE uint64_t read_parts(const char* address, unsigned bytes) {
+  Array<Part, uint64_t> parts{};
+  ISOMEM_UNROLL
+  for (unsigned at = 0; at < kPayloadBytes; at += sizeof(Part)) {
+    if (at < bytes) parts.at[at / sizeof(Part)] = platform::load<Part>(address + at);
+  }
+  return bit_cast<uint64_t>(parts);
+}
+
+template <class Part>
+ISOMEM_DEVICE void write_parts(char* address, Payload payload) {
+  const auto parts = bit_cast<Array<Part, uint64_t>>(payload.bits);
+  ISOMEM_UNROLL
+  for (unsigned at = 0; at < kPayloadBytes; at += sizeof(Part)) {
+    if (at < payload.bytes) platform::store(address + at, parts.at[at / sizeof(Part)]);
+  }
 }
 
 template <size_t kElementBytes>
 ISOMEM_DEVICE Payload read_payload(const char* address, unsigned bytes) {
-  if (is_whole_payload(address, bytes)) return {platform::load<uint64_t>(address), bytes};
-  Array<Word<kElementBytes>, uint64_t> elements{};
-  ISOMEM_UNROLL
-  for (unsigned at = 0; at < kPayloadBytes; at += kElementBytes) {
-    if (at < bytes)
-      elements.at[at / kElementBytes] = platform::load<Word<kElementBytes>>(address + at);
-  }
-  return {bit_cast<uint64_t>(elements), bytes};
+  const bool words = kElementBytes >= 4 || usually((address_of(address) | bytes) % 4 == 0);
+  return {words ? read_parts<Widened<kElementBytes>>(address, bytes)
+                : read_parts<Word<kElementBytes>>(address, bytes),
+          bytes};
 }
 
 template <size_t kElementBytes>
 ISOMEM_DEVICE void write_payload(char* address, Payload payload) {
-  if (is_whole_payload(address, payload.bytes)) return platform::store(address, payload.bits);
-  const auto elements = bit_cast<Array<Word<kElementBytes>, uint64_t>>(payload.bits);
-  ISOMEM_UNROLL
-  for (unsigned at = 0; at < kPayloadBytes; at += kElementBytes) {
-    if (at < payload.bytes) platform::store(address + at, elements.at[at / kElementBytes]);
+  if (kElementBytes >= 4 || usually((address_of(address) | payload.bytes) % 4 == 0)) {
+    write_parts<Widened<kElementBytes>>(address, payload);
+  } else {
+    write_parts<Word<kElementBytes>>(address, payload);
   }
 }
 

@@ -47,15 +47,20 @@ class Peel {
 
   // Each row's head and, straight after it, its tail.
   ISOMEM_DEVICE auto edges(unsigned unit_bytes) const {
-    const unsigned units = static_cast<unsigned>(edge_bytes()) / unit_bytes;
+    const unsigned units = divide_by_word(static_cast<unsigned>(edge_bytes()), unit_bytes);
     return cells_of(region_, units, [*this, unit_bytes](ptrdiff_t row, size_t unit) {
-      const size_t byte = unit * unit_bytes;
+      const unsigned byte = static_cast<unsigned>(unit) * unit_bytes;
       const size_t offset = byte < head(row) ? byte : byte + packs(head(row)) * kPackBytes;
-      return cell(row, offset, offset < region_.row_bytes);
+      return cell(row, offset, kIsRun<Region> || offset < region_.row_bytes);
     });
   }
 
  private:
+  // By 1, 2, 4, 8 or 16. A GPU has no instruction that divides.
+  ISOMEM_DEVICE static unsigned divide_by_word(unsigned bytes, unsigned word_bytes) {
+    return bytes >> (word_bytes < 8 ? word_bytes / 2 : word_bytes / 8 + 2);
+  }
+
   // A shifted load reads round its pack. The body keeps that far from both ends of the row.
   ISOMEM_DEVICE unsigned margin() const { return shifted() ? kPackBytes : 0; }
 

@@ -39,28 +39,31 @@ struct Position {
 
 // A warp's batches make one stretch, so the cells of a batch are a constant distance apart and
 // share one address register.
-template <unsigned kLanes, int kCells>
+template <unsigned kLanes, int kCells, class Index>
 class RunCursor {
  public:
   template <class Group>
-  ISOMEM_DEVICE RunCursor(Group group, size_t width)
-      : turn_(group.rank()), width_(width), step_(group.size()) {}
+  ISOMEM_DEVICE RunCursor(Group group, Index width)
+      : column_(group.rank() / kLanes * kStretch + group.rank() % kLanes),
+        width_(width),
+        step_(group.size()) {}
 
-  ISOMEM_DEVICE bool inside() const { return column() < width_; }
+  ISOMEM_DEVICE bool inside() const { return column_ < width_; }
 
   ISOMEM_DEVICE void take(Position (&batch)[kCells]) {
-    const auto left = static_cast<unsigned>(lesser<size_t>(width_ - column(), kLanes * kCells));
+    const auto left = static_cast<unsigned>(lesser<Index>(width_ - column_, kStretch));
     ISOMEM_UNROLL
     for (unsigned c = 0; c < kCells; ++c)
-      batch[c] = {0, column() + c * kLanes, c == 0 || c * kLanes < left};
-    turn_ += step_;
+      batch[c] = {0, column_ + c * kLanes, c == 0 || c * kLanes < left};
+    const unsigned lane = static_cast<unsigned>(column_) % kLanes;
+    column_ += step_ + (lane + step_) / kLanes * (kStretch - kLanes);
   }
 
  private:
-  ISOMEM_DEVICE size_t column() const { return turn_ / kLanes * kLanes * kCells + turn_ % kLanes; }
+  static constexpr unsigned kStretch = kLanes * kCells;
 
-  size_t turn_;
-  size_t width_;
+  Index column_;
+  Index width_;
   unsigned step_;
 };
 
@@ -104,9 +107,9 @@ class RowsCursor {
   unsigned column_step_;
 };
 
-template <int kCells, class Group>
-ISOMEM_DEVICE auto cursor_over(Group group, Run /*region*/, size_t width) {
-  return RunCursor<lesser(Group::kTypicalSize, platform::kWarpSize), kCells>(group, width);
+template <int kCells, class Group, class Index>
+ISOMEM_DEVICE auto cursor_over(Group group, Run /*region*/, Index width) {
+  return RunCursor<lesser(Group::kTypicalSize, platform::kWarpSize), kCells, Index>(group, width);
 }
 
 template <int kCells, class Group>

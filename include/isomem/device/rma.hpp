@@ -10,15 +10,13 @@ namespace isomem::device {
 
 template <class T>
 ISOMEM_DEVICE void put_value(T* dest, T value, int pe) {
-  const Call call{"p"};
-  platform::store_relaxed(remote(call, as_word(call, dest), sizeof(T), pe),
-                          bit_cast<Word<sizeof(T)>>(value));
+  platform::store_relaxed(remote_word(Call{"p"}, dest, pe), bit_cast<Word<sizeof(T)>>(value));
 }
 
 template <class T>
 ISOMEM_DEVICE T get_value(const T* source, int pe) {
-  const Call call{"g"};
-  return peek(call, remote(call, source, sizeof(T), pe));
+  platform::relax();
+  return bit_cast<T>(platform::load_relaxed(remote_word(Call{"g"}, source, pe)));
 }
 
 template <class Group>
@@ -74,10 +72,11 @@ ISOMEM_DEVICE void iget(Group group, void* dest, const void* source, Strided ele
 template <class Group>
 ISOMEM_DEVICE void put_signal(Group group, void* dest, const void* source, size_t bytes,
                               Signal signal, int pe) {
+  const Signal update = signal.checked(Call{"put with signal"}, pe);
   put(group, dest, source, bytes, pe);
   if (group.rank() == 0) {
-    fence();
-    signal.send(Call{"put with signal"}, pe);
+    platform::fence_release();
+    update.apply();
   }
   group.sync();
 }

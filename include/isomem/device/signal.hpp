@@ -10,7 +10,12 @@
 namespace isomem::device {
 
 // Fences are cumulative: after a group sync, one thread's fence covers the whole group's stores.
-ISOMEM_DEVICE void fence() { platform::fence_release(); }
+// Programs also use one after polling a flag by hand, so it acquires too.
+ISOMEM_DEVICE void fence() {
+  platform::fence_release();
+  platform::fence_acquire();
+}
+
 ISOMEM_DEVICE void quiet() { platform::fence_sequential(); }
 
 template <class Group, class Action>
@@ -26,16 +31,24 @@ struct Signal {
   uint64_t value;
   int operation;
 
-  ISOMEM_DEVICE void send(Call call, int pe) const {
-    uint64_t* const target = remote(call, as_word(call, word), sizeof value, pe);
-    if (operation == NVSHMEM_SIGNAL_SET) {
-      platform::store_relaxed(target, value);
-    } else {
+  // The same update of that PE's copy.
+  ISOMEM_DEVICE Signal checked(Call call, int pe) const {
+    if (operation != NVSHMEM_SIGNAL_SET) {
       call.require(operation == NVSHMEM_SIGNAL_ADD, FaultKind::kBadSignalOp, operation);
       require_atomics(call, pe);
-      platform::atomic_add(target, value);
+    }
+    return {remote_word(call, word, pe), value, operation};
+  }
+
+  ISOMEM_DEVICE void apply() const {
+    if (operation == NVSHMEM_SIGNAL_SET) {
+      platform::store_relaxed(word, value);
+    } else {
+      platform::atomic_add(word, value);
     }
   }
+
+  ISOMEM_DEVICE void send(Call call, int pe) const { checked(call, pe).apply(); }
 };
 
 }  // namespace isomem::device

@@ -32,15 +32,15 @@ struct Unchanged {
 };
 
 // The cells of a region: `width` to a row, each where locate(row, column) says.
-template <class Region, class Locate>
+template <class Region, class Index, class Locate>
 struct Cells {
   Region region;
-  size_t width;
+  Index width;
   Locate locate;
 };
 
-template <class Region, class Locate>
-ISOMEM_DEVICE Cells<Region, Locate> cells_of(Region region, size_t width, Locate locate) {
+template <class Region, class Index, class Locate>
+ISOMEM_DEVICE Cells<Region, Index, Locate> cells_of(Region region, Index width, Locate locate) {
   return {region, width, locate};
 }
 

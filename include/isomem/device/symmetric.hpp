@@ -18,19 +18,33 @@ ISOMEM_DEVICE bool is_pe(int pe) {
   return static_cast<unsigned>(pe) < static_cast<unsigned>(platform::state().pe_count);
 }
 
-// A right operand costs no load, unless the heap has grown since the kernel started.
+// In the heap as it was when the kernel started, or earlier. This costs no load.
+ISOMEM_DEVICE bool in_known_heap(const void* pointer, size_t bytes) {
+  return lies_in(pointer, bytes, platform::state().heap, platform::state().heap_bytes);
+}
+
 ISOMEM_DEVICE bool in_heap(const void* pointer, size_t bytes) {
-  const DeviceState& state = platform::state();
-  return lies_in(pointer, bytes, state.heap, state.heap_bytes) ||
-         (state.pe_count != 0 &&
-          (lies_in(pointer, bytes, state.lent, state.lent_bytes) ||
-           lies_in(pointer, bytes, state.heap, platform::load_relaxed(state.latest_heap_bytes))));
+  if (usually(in_known_heap(pointer, bytes))) return true;
+  const AddressRange* const ranges = platform::state().symmetric_ranges;
+  ISOMEM_NO_UNROLL
+  for (int i = 0; i < kSymmetricRanges && ranges != nullptr; ++i) {
+    if (lies_in(address_of(pointer), bytes, platform::load_relaxed(&ranges[i].begin),
+                platform::load_relaxed(&ranges[i].bytes)))
+      return true;
+  }
+  return false;
+}
+
+// In range whatever `pe` is, so that the compiler may load it before the checks, and outside a
+// loop.
+ISOMEM_DEVICE ptrdiff_t offset_of_pe(int pe) {
+  return platform::state().peer_offset[static_cast<unsigned>(pe) % kMaxPes];
 }
 
 template <class T>
 ISOMEM_DEVICE T* on_pe(T* pointer, int pe) {
   using Byte = stdx::conditional_t<stdx::is_const_v<T>, const char, char>;
-  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(pointer) + platform::state().peer_offset[pe]);
+  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(pointer) + offset_of_pe(pe));
 }
 
 // Null if there is no such copy.
@@ -45,12 +59,55 @@ ISOMEM_DEVICE void require_symmetric(Call call, const void* pointer, size_t byte
                static_cast<int64_t>(address_of(pointer)));
 }
 
-// The checked form of on_pe, for a user's operand.
+// Makes the checks of a Call without a branch, and only notes whether all passed.
+struct Glance {
+  mutable bool passed = true;
+
+  ISOMEM_DEVICE void require(bool condition, FaultKind /*kind*/, int64_t /*value*/ = 0) const {
+    passed &= condition;
+  }
+};
+
+ISOMEM_DEVICE void require_symmetric(const Glance& glance, const void* pointer, size_t bytes) {
+  glance.passed &= in_known_heap(pointer, bytes);
+}
+
+// Right operands then cost one branch, which matters in a call that takes a few hundred cycles.
+template <class Operands, class... Context>
+ISOMEM_DEVICE void check(Call call, const Operands& operands, Context... context) {
+  const Glance glance;
+  operands.check(glance, context...);
+  if (!usually(glance.passed)) operands.check(call, context...);
+}
+
+// A user's operand on another PE.
+struct RemoteOperand {
+  const void* pointer;
+  size_t bytes;
+  int pe;
+  size_t alignment;
+
+  template <class Checker>
+  ISOMEM_DEVICE void check(const Checker& checker) const {
+    checker.require(address_of(pointer) % alignment == 0, FaultKind::kMisaligned,
+                    address_of(pointer));
+    checker.require(is_pe(pe), FaultKind::kBadPe, pe);
+    require_symmetric(checker, pointer, bytes);
+  }
+};
+
+// The checked forms of on_pe: for any bytes, and for a variable as the word in which it is
+// accessed.
 template <class T>
 ISOMEM_DEVICE T* remote(Call call, T* pointer, size_t bytes, int pe) {
-  call.require(is_pe(pe), FaultKind::kBadPe, pe);
-  require_symmetric(call, pointer, bytes);
+  check(call, RemoteOperand{pointer, bytes, pe, 1});
   return on_pe(pointer, pe);
+}
+
+template <class T>
+ISOMEM_DEVICE Word<sizeof(T)>* remote_word(Call call, const T* variable, int pe) {
+  check(call, RemoteOperand{variable, sizeof(T), pe, sizeof(T)});
+  return on_pe(reinterpret_cast<Word<sizeof(T)>*>(const_cast<T*>(variable)), pe);
 }
 
 // A user's variable, as the unsigned word in which it is accessed whole.

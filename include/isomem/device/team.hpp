@@ -8,16 +8,27 @@ namespace isomem::device {
 
 class Team {
  public:
-  // Has size 0 if the handle names no team.
+  // Has size 0 if the handle names no team. A predefined one costs no load.
   ISOMEM_DEVICE explicit Team(int handle) {
     const DeviceState& state = platform::state();
     const auto index = static_cast<unsigned>(handle);
-    slot_ = reinterpret_cast<TeamSlot*>(state.team_slots + size_t{state.team_slot_bytes} * index);
-    if (index < static_cast<unsigned>(state.team_slot_count)) header_ = slot_->header;
+    slot_ = slot_at(index);
+    if (index < kPredefinedTeams) {
+      header_ = state.predefined_teams[index];
+    } else if (index < static_cast<unsigned>(state.team_slot_count)) {
+      header_ = slot_->header;
+    }
   }
 
   ISOMEM_DEVICE Team(Call call, int handle) : Team(handle) {
     call.require(valid(), FaultKind::kBadTeam, handle);
+  }
+
+  // The annexes lie behind the slots that handles name.
+  ISOMEM_DEVICE static Team world_annex(int index) {
+    Team annex(NVSHMEM_TEAM_WORLD);
+    annex.slot_ = slot_at(platform::state().team_slot_count + index);
+    return annex;
   }
 
   ISOMEM_DEVICE bool valid() const { return header_.size > 0; }
@@ -46,6 +57,11 @@ class Team {
   ISOMEM_DEVICE TeamSlot* slot_of(int rank) const { return slot_->slots[rank]; }
 
  private:
+  ISOMEM_DEVICE static TeamSlot* slot_at(unsigned index) {
+    const DeviceState& state = platform::state();
+    return reinterpret_cast<TeamSlot*>(state.team_slots + size_t{state.team_slot_bytes} * index);
+  }
+
   TeamSlot* slot_;
   TeamHeader header_{};
 };

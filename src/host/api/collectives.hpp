@@ -14,19 +14,22 @@ template <class Algorithm>
 struct CollectiveTask {
   nvshmem_team_t team;
   device::collective::Operands operands;
+  bool in_annexes;
 
   ISOMEM_DEVICE void operator()() const {
-    const device::collective::Seat seat{static_cast<int>(blockIdx.x), static_cast<int>(gridDim.x),
-                                        device::Past::kNone};
-    Algorithm::run(slice_of(Block{}, device::Team(team), Algorithm::kPattern, operands, seat));
+    const auto block = static_cast<int>(blockIdx.x);
+    const auto slice =
+        slice_of(Block{}, in_annexes ? device::Team::world_annex(block) : device::Team(team),
+                 operands, {block, static_cast<int>(gridDim.x), device::Past::kNone, in_annexes});
+    if (slice.bytes() > 0) Algorithm::run(slice);
   }
 };
 
 template <class Algorithm>
 int collective(const char* name, When when, nvshmem_team_t team,
                device::collective::Operands operands) {
-  const auto start_blocks = [](const CollectiveCall& call, int blocks, isomem_stream_t stream) {
-    start(CollectiveTask<Algorithm>{call.team, call.operands}, stream, blocks,
+  const auto start_blocks = [](const CollectiveCall& call, Plan plan, isomem_stream_t stream) {
+    start(CollectiveTask<Algorithm>{call.team, call.operands, plan.in_annexes}, stream, plan.blocks,
           platform::kOwnBlockThreads);
   };
   return status_of(CollectiveCall{name, when, team, Algorithm::kPattern, operands, start_blocks});

@@ -1,8 +1,5 @@
 #include "host/team/arena.hpp"
 
-#include <algorithm>
-#include <cstring>
-
 #include "core/bytes.hpp"
 #include "isomem/core/constants.h"
 
@@ -21,20 +18,17 @@ TeamArena::TeamArena(platform::Device& device, const SymmetricSpace& space, Team
       capacity_(capacity),
       image_(device.allocate_pinned(capacity.slot_bytes)) {}
 
-void TeamArena::install(int slot, std::span<const TeamMember> members, int rank,
-                        MulticastWindow window) {
-  const auto size = static_cast<int>(members.size());
+void TeamArena::install(int slot, const Team& described,
+                        const std::function<int(int pe)>& slot_on) {
   TeamSlot& team = image();
-  for (int i = 0; i < size; ++i) {
-    const TeamMember member = members[i];
-    team.pes[i] = static_cast<std::uint8_t>(member.pe);
-    team.slots[i] =
-        reinterpret_cast<TeamSlot*>(address_of(member.slot) + space_.peer_offset(member.pe));
+  for (int rank = 0; rank < described.size(); ++rank) {
+    const int pe = described.pes[rank];
+    team.pes[rank] = static_cast<std::uint8_t>(pe);
+    team.slots[rank] =
+        reinterpret_cast<TeamSlot*>(address_of(slot_on(pe)) + space_.peer_offset(pe));
   }
-  team.header = {size, rank, 0};
-  std::memcpy(&team.header.first_pes, team.pes, sizeof team.header.first_pes);
-  team.window = window;
-  team.letters_per_member = kMailboxLetters / std::max(size, 1);
+  team.header = described.header();
+  team.window = described.window();
   write(slot, capacity_.slot_bytes);
 }
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <functional>
 
+#include "host/team/team.hpp"
 #include "isomem/core/team_slot.hpp"
 #include "transport/symmetric_space.hpp"
 
@@ -14,17 +15,12 @@ namespace isomem {
 struct TeamCapacity {
   TeamCapacity(const Settings& settings, int pe_count);
 
-  [[nodiscard]] std::size_t arena_bytes() const { return slots * slot_bytes; }
+  [[nodiscard]] std::size_t arena_bytes() const { return (slots + kWorldAnnexes) * slot_bytes; }
 
   int user_teams;
   int slots;
   int duplicates;
   std::size_t slot_bytes;
-};
-
-struct TeamMember {
-  int pe;
-  int slot;
 };
 
 class TeamArena {
@@ -34,7 +30,7 @@ class TeamArena {
   [[nodiscard]] const TeamCapacity& capacity() const { return capacity_; }
 
   // Overwrites the whole slot, so a team never sees its predecessor's flags or letters.
-  void install(int slot, std::span<const TeamMember> members, int rank, MulticastWindow window);
+  void install(int slot, const Team& described, const std::function<int(int pe)>& slot_on);
 
   // Safe while kernels use the team.
   void widen(int slot, MulticastWindow window);

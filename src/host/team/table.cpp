@@ -22,7 +22,11 @@ TeamTable::TeamTable(ControlChannel& channel, platform::Device& device, TeamAren
   for (auto& [handle, team] : teams_) team.multicast = multicast_.acquire(team.pes);
   channel_.agree(channel_.world(), Topic::kStart, [&] {
     for (const auto& [handle, team] : teams_) {
-      install(handle, team, [slot = handle](int /*pe*/) { return slot; });
+      arena_.install(handle, team, [slot = handle](int /*pe*/) { return slot; });
+    }
+    for (int annex = 0; annex < kWorldAnnexes; ++annex) {
+      const int slot = arena_.capacity().slots + annex;
+      arena_.install(slot, at(NVSHMEM_TEAM_WORLD), [slot](int /*pe*/) { return slot; });
     }
   });
 }
@@ -49,14 +53,6 @@ nvshmem_team_t TeamTable::free_slot() const {
               arena_.capacity().user_teams);
 }
 
-void TeamTable::install(nvshmem_team_t handle, const Team& team,
-                        const std::function<int(int pe)>& slot_on) {
-  std::vector<TeamMember> members;
-  members.reserve(team.pes.size());
-  for (const int pe : team.pes) members.push_back({pe, slot_on(pe)});
-  arena_.install(handle, members, team.rank, team.window());
-}
-
 nvshmem_team_t TeamTable::create(Members callers, std::optional<Team> team) {
   nvshmem_team_t handle = NVSHMEM_TEAM_INVALID;
   const auto slots = channel_.gather(callers, Topic::kCreateTeam, [&] {
@@ -67,8 +63,8 @@ nvshmem_team_t TeamTable::create(Members callers, std::optional<Team> team) {
   // No member may signal another before that one has cleared its slot.
   channel_.agree(callers, Topic::kCreateTeam, [&] {
     if (!team) return;
-    install(handle, *team,
-            [&](int pe) { return slots[std::ranges::find(callers, pe) - callers.begin()]; });
+    arena_.install(handle, *team,
+                   [&](int pe) { return slots[std::ranges::find(callers, pe) - callers.begin()]; });
   });
   if (team) {
     teams_.emplace(handle, std::move(*team));

@@ -43,7 +43,6 @@ class TeamTable {
 
  private:
   [[nodiscard]] nvshmem_team_t free_slot() const;
-  void install(nvshmem_team_t handle, const Team& team, const std::function<int(int pe)>& slot_on);
 
   ControlChannel& channel_;
   platform::Device& device_;

@@ -160,9 +160,16 @@ class CudaDevice : public Device {
     check_runtime(cudaDeviceSynchronize(), "finish the GPU's work");
   }
 
+  // The legacy stream answers for all that synchronise with it, the per-thread ones too. Querying
+  // it would break a graph capture that involves any.
   bool default_stream_idle() override {
     const auto scope = gpu_.enter();
-    return idle(cudaStreamLegacy) && idle(cudaStreamPerThread);
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    if (cudaStreamIsCapturing(cudaStreamLegacy, &capture) == cudaErrorStreamCaptureImplicit)
+      return true;
+    const cudaError_t result = cudaStreamQuery(cudaStreamLegacy);
+    if (result != cudaErrorNotReady) check_runtime(result, "finish the GPU's work");
+    return result == cudaSuccess;
   }
 
   void publish(const DeviceState& state) override {
@@ -193,17 +200,6 @@ class CudaDevice : public Device {
   void complete(cudaError_t enqueued, const char* action) {
     check_runtime(enqueued, action);
     check_runtime(cudaStreamSynchronize(stream_.get()), action);
-  }
-
-  // Querying a stream would break a graph capture that involves it.
-  static bool idle(cudaStream_t stream) {
-    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    const cudaError_t asked = cudaStreamIsCapturing(stream, &capture);
-    const bool capturing =
-        asked == cudaErrorStreamCaptureImplicit || capture != cudaStreamCaptureStatusNone;
-    const cudaError_t result = capturing ? cudaSuccess : cudaStreamQuery(stream);
-    if (result != cudaErrorNotReady) check_runtime(result, "finish the GPU's work");
-    return result == cudaSuccess;
   }
 
   Gpu gpu_;

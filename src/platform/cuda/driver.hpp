@@ -53,8 +53,10 @@ const Driver& driver();
 // also be capturing a graph, which the library's calls on its own stream must not break.
 class ContextScope {
  public:
-  ContextScope(const Driver& driver, CUcontext context)
-      : driver_(driver), pushed_(driver.cuCtxPushCurrent(context) == CUDA_SUCCESS) {
+  ContextScope(const Driver& driver, CUcontext context) : driver_(driver) {
+    CUcontext current = nullptr;
+    driver_.cuCtxGetCurrent(&current);
+    pushed_ = current != context && driver_.cuCtxPushCurrent(context) == CUDA_SUCCESS;
     driver_.cuThreadExchangeStreamCaptureMode(&capture_mode_);
   }
 

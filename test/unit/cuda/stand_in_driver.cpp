@@ -178,6 +178,11 @@ CUresult unmap(CUdeviceptr address, size_t bytes) {
 
 isomem::platform::Driver make_driver() {
   isomem::platform::Driver driver{};
+  driver.cuCtxGetCurrent = [](CUcontext* context) {
+    *context = std::bit_cast<CUcontext>(
+        std::intptr_t{current_devices.empty() ? -1 : current_devices.back()});
+    return CUDA_SUCCESS;
+  };
   driver.cuCtxPushCurrent = [](CUcontext context) {
     current_devices.push_back(static_cast<CUdevice>(std::bit_cast<std::intptr_t>(context)));
     return CUDA_SUCCESS;

@@ -1,7 +1,7 @@
 // The collectives that only move bytes: broadcast, fcollect and alltoall.
 #pragma once
 
-#include "isomem/device/collective/slice.hpp"
+#include "isomem/device/collective/mail.hpp"
 #include "isomem/device/copy_reduce.hpp"
 
 namespace isomem::device::collective {
@@ -12,31 +12,45 @@ struct Broadcast {
   // Each member passes on a share of the root's source. One that they cannot load, the root sends.
   template <class Group>
   ISOMEM_DEVICE static void run(const Slice<Group>& slice) {
-    if (slice.suits_mail()) return by_mail(slice);
     const Team team = slice.team;
+    const bool fits = slice.letters() <= kMailboxLetters - 2 * team.size();
+    if (slice.seat.in_annex ||
+        (slice.seat.blocks == 1 && fits && Mailbox<Group>::is_quick(team, slice.letters()))) {
+      by_mail(slice);
+      return;
+    }
     const int root = slice.operands.root;
-    const bool shared = slice.enter_to_load([] {});
+    const bool shared = slice.enter_to_load(kPattern, [] {});
     if (shared || team.rank() == root) {
-      copy(slice.group, Run{slice.bytes}, at(on_pe(slice.source(), team.pe(root))),
+      copy(slice.group, slice.run(), at(on_pe(slice.source(), team.pe(root))),
            on_members(team, slice.dest()), shared ? Owner{team.rank(), team.size()} : Owner{});
     }
     slice.leave();
   }
 
  private:
-  // The others send one empty letter, as every exchange needs.
+  // Every member sends the one empty letter that an exchange needs, so the root's data has nearly
+  // the whole mailbox, behind those.
   template <class Group>
   ISOMEM_DEVICE static void by_mail(const Slice<Group>& slice) {
-    const Mailbox<Group> mailbox(slice.group, slice.team);
+    const Mail<Group, 1> mail(slice, 1);
+    const Mailbox<Group>& mailbox = mail.mailbox();
     const int root = slice.operands.root;
-    const auto send = [&](Piece piece) {
-      if (slice.team.rank() != root) piece.bytes = 0;
-      if (piece.bytes > 0 || piece.letter == 0) send_piece<kPattern, 1>(mailbox, slice, piece);
-    };
-    exchange(mailbox, slice.group, slice.bytes, send, [&](Piece piece) {
-      write_payload<1>(slice.dest() + piece.offset, mailbox.receive_from(root, piece.letter));
-      if (piece.letter == 0) mailbox.receive_from_all(0, [](Payload /*heard*/) {});
+    const int members = slice.team.size();
+    // From the far end of the group, where threads are least likely to have data to see to.
+    const auto first = static_cast<int>(slice.group.size() - 1 - slice.group.rank());
+    for (int member = first; member < members; member += slice.group.size())
+      mailbox.send({member, 0}, {});
+    if (slice.team.rank() == root) {
+      mail.for_each_letter(
+          [&](unsigned index) { mailbox.send_to_all(members + index, mail.read({0, index})); });
+    }
+    mail.for_each_letter([&](unsigned index) {
+      mail.write({0, index}, mailbox.receive({root, members + index}).bits);
     });
+    for (int member = first; member < members; member += slice.group.size())
+      mailbox.receive({member, 0});
+    mail.finish();
   }
 };
 
@@ -47,7 +61,13 @@ struct Gather {
 
   template <class Group>
   ISOMEM_DEVICE static void run(const Slice<Group>& slice) {
-    if (slice.suits_mail()) return by_mail(slice);
+    if (slice.suits_mail()) {
+      const Mail<Group, 1> mail(slice);
+      mail.template send<kPattern>();
+      mail.gather();
+      mail.finish();
+      return;
+    }
     const Team team = slice.team;
     char* const own_part = slice.dest(team.rank());
     slice.enter();
@@ -56,26 +76,13 @@ struct Gather {
       ISOMEM_NO_UNROLL
       for (int turn = team.rank(); turn < team.rank() + team.size(); ++turn) {
         const int member = turn < team.size() ? turn : turn - team.size();
-        copy(slice.group, Run{slice.bytes}, at(slice.source(member)),
+        copy(slice.group, slice.run(), at(slice.source(member)),
              at(on_pe(own_part, team.pe(member))));
       }
     } else {
-      copy(slice.group, Run{slice.bytes}, at(slice.source()), on_members(team, own_part));
+      copy(slice.group, slice.run(), at(slice.source()), on_members(team, own_part));
     }
     slice.leave();
-  }
-
- private:
-  template <class Group>
-  ISOMEM_DEVICE static void by_mail(const Slice<Group>& slice) {
-    const Mailbox<Group> mailbox(slice.group, slice.team);
-    const auto send = [&](Piece piece) { send_piece<kPattern, 1>(mailbox, slice, piece); };
-    exchange(mailbox, slice.group, slice.bytes, send, [&](Piece piece) {
-      int part = 0;
-      mailbox.receive_from_all(piece.letter, [&](Payload payload) {
-        write_payload<1>(slice.dest(part++) + piece.offset, payload);
-      });
-    });
   }
 };
 

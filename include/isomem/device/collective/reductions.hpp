@@ -1,20 +1,21 @@
 // Reduce and reducescatter. On every path one thread combines an element's values in rank order.
 #pragma once
 
-#include "isomem/device/collective/slice.hpp"
+#include "isomem/device/collective/mail.hpp"
 #include "isomem/device/copy_reduce.hpp"
 
 namespace isomem::device::collective {
 
 template <Pattern kPattern, class Op, class T, class Group>
-ISOMEM_DEVICE void reduce_by_mail(const Slice<Group>& slice, unsigned bytes) {
-  const Mailbox<Group> mailbox(slice.group, slice.team);
-  const auto send = [&](Piece piece) { send_piece<kPattern, sizeof(T)>(mailbox, slice, piece); };
-  exchange(mailbox, slice.group, bytes, send, [&](Piece piece) {
+ISOMEM_DEVICE void reduce_by_mail(const Slice<Group>& slice) {
+  const Mail<Group, sizeof(T)> mail(slice);
+  mail.template send<kPattern>();
+  mail.for_each_letter([&](unsigned index) {
     Accumulator<Op, T, uint64_t> total;
-    mailbox.receive_from_all(piece.letter, [&](Payload payload) { total.add(payload.bits); });
-    write_payload<sizeof(T)>(slice.dest() + piece.offset, {total.result(), piece.bytes});
+    mail.mailbox().receive_from_all(index, [&](Payload payload) { total.add(payload.bits); });
+    mail.write({0, index}, total.result());
   });
+  mail.finish();
 }
 
 template <class Op, class T>
@@ -26,12 +27,15 @@ struct ReduceOf {
   template <class Group>
   ISOMEM_DEVICE static void run(const Slice<Group>& slice) {
     if constexpr (sizeof(T) <= kPayloadBytes) {
-      if (slice.suits_mail()) return reduce_by_mail<kPattern, Op, T>(slice, slice.bytes);
+      if (slice.suits_mail()) {
+        reduce_by_mail<kPattern, Op, T>(slice);
+        return;
+      }
     }
     const Team team = slice.team;
     const bool loadable = slice.enter_to_load(
-        [&] { copy(slice.group, Run{slice.bytes}, at(slice.source()), at(slice.dest())); });
-    reduce<Op, T>(slice.group, Run{slice.bytes},
+        kPattern, [&] { copy(slice.group, slice.run(), at(slice.source()), at(slice.dest())); });
+    reduce<Op, T>(slice.group, slice.run(),
                   on_members(team, loadable ? slice.source() : slice.dest()),
                   on_members(team, slice.dest()), Owner{team.rank(), team.size()});
     slice.leave();
@@ -46,24 +50,23 @@ struct ReduceScatterOf {
   // cannot load go by mail whatever their size, all through the first block.
   template <class Group>
   ISOMEM_DEVICE static void run(Slice<Group> slice) {
+    size_t end = slice.range.end;
     if (!slice.suits_mail()) {
-      const bool loadable = slice.enter_to_load([] {});
+      const bool loadable = slice.enter_to_load(kPattern, [] {});
       if (loadable) {
-        reduce<Op, T>(slice.group, Run{slice.bytes},
+        reduce<Op, T>(slice.group, slice.run(),
                       on_members(slice.team, slice.source(slice.team.rank())), at(slice.dest()));
       }
       slice.leave();
       if (loadable || slice.seat.block != 0) return;
-      slice.bytes = slice.operands.bytes;
+      end = slice.operands.bytes;
+      slice.range.end = lesser(
+          end, size_t{kMailboxLetters / static_cast<unsigned>(slice.team.size()) * kPayloadBytes});
     }
     ISOMEM_NO_UNROLL
-    while (slice.bytes > 0) {
-      const size_t round =
-          lesser<size_t>(slice.bytes, slice.team.slot().letters_per_member * kPayloadBytes);
-      reduce_by_mail<kPattern, Op, T>(slice, round);
-      slice.operands.source += round;
-      slice.operands.dest += round;
-      slice.bytes -= round;
+    while (slice.bytes() > 0) {
+      reduce_by_mail<kPattern, Op, T>(slice);
+      slice.range = {slice.range.end, lesser(slice.range.end + slice.bytes(), end)};
     }
   }
 };

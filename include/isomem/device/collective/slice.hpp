@@ -9,6 +9,7 @@
 #include "isomem/device/collective/operands.hpp"
 #include "isomem/device/mailbox.hpp"
 #include "isomem/device/ownership.hpp"
+#include "isomem/device/region.hpp"
 
 namespace isomem::device::collective {
 
@@ -17,6 +18,8 @@ struct Seat {
   int block = 0;
   int blocks = 1;
   Past past = Past::kAny;
+  bool in_annex =
+      false;  // Its team is one of the world's annexes, and its slice fits that mailbox.
 };
 
 template <class Group>
@@ -24,21 +27,25 @@ struct Slice {
   Group group;
   Team team;
   Seat seat;
-  Operands operands;  // `dest` and `source` point at this slice of their first parts
-  size_t bytes;
-  bool source_is_symmetric;
+  Operands operands;
+  Range range;  // of each part
+
+  ISOMEM_DEVICE size_t bytes() const { return range.size(); }
+  ISOMEM_DEVICE Run run() const { return {bytes()}; }
+  ISOMEM_DEVICE size_t letters() const { return divide_up<size_t>(bytes(), kPayloadBytes); }
 
   ISOMEM_DEVICE const char* source(int part = 0) const {
-    return operands.source + part * operands.bytes;
+    return operands.source + part * operands.bytes + range.begin;
+  }
+  ISOMEM_DEVICE char* dest(int part = 0) const {
+    return operands.dest + part * operands.bytes + range.begin;
   }
 
-  ISOMEM_DEVICE char* dest(int part = 0) const { return operands.dest + part * operands.bytes; }
-
-  // Each block has a duplicate team, but the first alone a mailbox.
+  // Each block has a duplicate team, but those have no mailbox.
   ISOMEM_DEVICE Barrier<Group> barrier() const { return {group, team, seat.block}; }
 
   ISOMEM_DEVICE bool suits_mail() const {
-    return seat.blocks == 1 && Mailbox<Group>::suits(team, divide_up<size_t>(bytes, kPayloadBytes));
+    return seat.in_annex || (seat.blocks == 1 && Mailbox<Group>::suits(team, letters()));
   }
 
   ISOMEM_DEVICE void enter() const { barrier().sync(seat.past); }
@@ -46,11 +53,13 @@ struct Slice {
   // Enters, and says whether members can load from each other's sources: whether all lie at one
   // offset of the heap. If not, otherwise() has run on every member by the time that this returns.
   template <class Otherwise>
-  ISOMEM_DEVICE bool enter_to_load(Otherwise otherwise) const {
-    const uint64_t claim = source_is_symmetric
-                               ? address_of(source()) - address_of(platform::state().heap)
+  ISOMEM_DEVICE bool enter_to_load(Pattern pattern, Otherwise otherwise) const {
+    const bool symmetric = in_heap(operands.source, operands.source_bytes(pattern, team.size()));
+    const uint64_t claim = symmetric
+                               ? address_of(operands.source) - address_of(platform::state().heap)
                                : Barrier<Group>::kLargestClaim;
-    if (barrier().sync_and_compare(claim, seat.past) && source_is_symmetric) return true;
+    const bool loadable = barrier().sync_and_compare(claim, seat.past) && symmetric;
+    if (usually(loadable)) return true;
     otherwise();
     barrier().sync_after_difference();
     return false;
@@ -60,54 +69,11 @@ struct Slice {
 };
 
 template <class Group>
-ISOMEM_DEVICE Slice<Group> slice_of(Group group, Team team, Pattern pattern, Operands operands,
-                                    Seat seat) {
-  const bool symmetric = in_heap(operands.source, operands.source_bytes(pattern, team.size()));
+ISOMEM_DEVICE Slice<Group> slice_of(Group group, Team team, Operands operands, Seat seat) {
   const Range range = seat.blocks == 1
                           ? Range{0, operands.bytes}
                           : owned_range(operands.bytes, {0, 1, seat.block, seat.blocks});
-  operands.dest += range.begin;
-  operands.source += range.begin;
-  return {group, team, seat, operands, range.size(), symmetric};
-}
-
-// Eight bytes of a slice, or what is left at its end, and the letter in which they travel.
-struct Piece {
-  unsigned letter;
-  unsigned offset;
-  unsigned bytes;
-};
-
-template <class Group, class Visit>
-ISOMEM_DEVICE void for_each_piece(Group group, unsigned bytes, Visit visit) {
-  ISOMEM_NO_UNROLL
-  for (unsigned letter = group.rank(); letter * kPayloadBytes < bytes; letter += group.size()) {
-    const unsigned offset = letter * kPayloadBytes;
-    visit(Piece{letter, offset, lesser(bytes - offset, unsigned{kPayloadBytes})});
-  }
-}
-
-// A thread receives the pieces that it sent, so a collective in place needs no sync in between.
-template <class Group, class Send, class Receive>
-ISOMEM_DEVICE void exchange(const Mailbox<Group>& mailbox, Group group, unsigned bytes, Send send,
-                            Receive receive) {
-  for_each_piece(group, bytes, send);
-  for_each_piece(group, bytes, receive);
-  mailbox.finish();
-}
-
-// Sends each member its part of the source, or all of them the one part that there is.
-template <Pattern kPattern, size_t kElementBytes, class Group>
-ISOMEM_DEVICE void send_piece(const Mailbox<Group>& mailbox, const Slice<Group>& slice,
-                              Piece piece) {
-  const auto read = [&](int part) {
-    return read_payload<kElementBytes>(slice.source(part) + piece.offset, piece.bytes);
-  };
-  if constexpr (scatters(kPattern)) {
-    mailbox.send_to_each(piece.letter, read);
-  } else {
-    mailbox.send_to_all(piece.letter, read(0));
-  }
+  return {group, team, seat, operands, range};
 }
 
 // A whole collective by one group. Algorithm has a kPattern and a run(slice).
@@ -117,11 +83,11 @@ ISOMEM_DEVICE int run(Group group, const char* name, int handle, T* dest, const 
   const Call call{name};
   const Operands operands = operands_of(dest, source, count, root);
   const Team team(call, handle);
-  operands.check(call, Algorithm::kPattern, team.size(), team.rank());
+  check(call, operands, Algorithm::kPattern, team.size(), team.rank());
   if (operands.bytes == 0) {
     group.sync();
   } else {
-    Algorithm::run(slice_of(group, team, Algorithm::kPattern, operands, {}));
+    Algorithm::run(slice_of(group, team, operands, {}));
   }
   return 0;
 }

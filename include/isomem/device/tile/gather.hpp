@@ -31,13 +31,14 @@ ISOMEM_DEVICE void push_to_all(Group group, Team team, const Tiles<T>& tiles) {
 
 template <class Group, class T>
 ISOMEM_DEVICE void gather_by_mail(Group group, Team team, const Tiles<T>& tiles) {
-  const Mailbox<Group> mailbox(group, team);
+  const Letters<T> letters(tiles.src.extent);
+  const Mailbox<Group> mailbox(group, team, letters.count());
   const auto slot_columns = static_cast<unsigned>(tiles.src.extent.columns);
   const auto dst_columns =
       static_cast<unsigned>(lesser<size_t>(tiles.dst.extent.columns, UINT32_MAX));
   const ptrdiff_t to_next_slot_row =
       static_cast<ptrdiff_t>(tiles.src.extent.rows) * tiles.dst.pitch - dst_columns * sizeof(T);
-  Letters<T>(tiles.src.extent).exchange(group, mailbox, tiles, [&](unsigned index, char* target) {
+  letters.exchange(group, mailbox, tiles, [&](unsigned index, char* target) {
     // Steps from slot to slot as slot_in_dst would, without its division.
     unsigned column = 0;
     mailbox.receive_from_all(index, [&](Payload payload) {

@@ -18,6 +18,8 @@ class Letters {
       : rows_(static_cast<unsigned>(extent.rows)),
         per_row_(divide_up(static_cast<unsigned>(extent.columns), unsigned{kElements})) {}
 
+  ISOMEM_DEVICE unsigned count() const { return rows_ * per_row_; }
+
   // Posts the tile to every member, and calls receive(index, where that letter belongs in dst) for
   // each letter, in the thread that is to receive it.
   template <class Group, class Receive>

@@ -47,8 +47,9 @@ ISOMEM_DEVICE void reduce_in_shares(Group group, Team team, const Tiles<T>& tile
 // Every member posts its tile to all, and receivers reduce what arrives.
 template <class Op, class Group, class T>
 ISOMEM_DEVICE void reduce_by_mail(Group group, Team team, const Tiles<T>& tiles, bool receives) {
-  const Mailbox<Group> mailbox(group, team);
-  Letters<T>(tiles.src.extent).exchange(group, mailbox, tiles, [&](unsigned index, char* target) {
+  const Letters<T> letters(tiles.src.extent);
+  const Mailbox<Group> mailbox(group, team, letters.count());
+  letters.exchange(group, mailbox, tiles, [&](unsigned index, char* target) {
     Accumulator<Op, Canonical<T, Op>, uint64_t> total;
     unsigned bytes = receives ? kPayloadBytes : 0;
     mailbox.receive_from_all(index, [&](Payload payload) {

@@ -37,6 +37,9 @@ ISOMEM_EXPORT void sync_warpgroup(unsigned index);
 ISOMEM_EXPORT bool all_in_block(bool vote);
 ISOMEM_EXPORT bool all_in_warp(bool vote);
 
+// No kernel starts ahead of its turn here.
+inline void await_earlier_kernels() {}
+
 // Called in every turn of a polling loop.
 ISOMEM_EXPORT void relax();
 

@@ -45,6 +45,13 @@ ISOMEM_DEVICE void sync_warpgroup(unsigned index) {
   asm volatile("barrier.sync %0, 128;" ::"r"(15 - index) : "memory");
 }
 
+// A kernel that was launched ahead of its turn touches nothing before this.
+ISOMEM_DEVICE void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 // Called in every turn of a polling loop.
 ISOMEM_DEVICE void relax() {}
 
