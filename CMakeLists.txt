@@ -27,6 +27,12 @@ if(ISOMEM_BUILD_TESTS)
   find_package(CLI11 REQUIRED)
   enable_testing()
   add_subdirectory(examples)
+
+  set(ISOMEM_TEST_ARCHITECTURES "$ENV{ISOMEM_TEST_ARCHITECTURES}" CACHE STRING
+    "GPUs to compile the benchmarks and tests for, if fewer than the library")
+  if(ISOMEM_TEST_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES ${ISOMEM_TEST_ARCHITECTURES})
+  endif()
   add_subdirectory(perftest)
   add_subdirectory(test)
 endif()

@@ -1,4 +1,12 @@
-foreach(name tile point_to_point runtime)
+foreach(name atomics collectives point_to_point runtime tile)
   isomem_add_program(perf_${name} ${name}.cu)
   target_link_libraries(perf_${name} PRIVATE CLI11::CLI11)
 endforeach()
+
+if(ISOMEM_BACKEND_CPU)
+  find_package(MPI REQUIRED COMPONENTS C)
+  add_executable(perf_mpi mpi.cpp)
+  target_compile_definitions(perf_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_link_libraries(perf_mpi PRIVATE MPI::MPI_C)
+  isomem_configure_target(perf_mpi)
+endif()

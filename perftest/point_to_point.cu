@@ -1,110 +1,135 @@
-// Put, get and put with signal from a kernel, between PEs 0 and 1.
-#include "harness.hpp"
+// Transfers between PEs 0 and 1, in every scope.
+#include "sweep.hpp"
 
 namespace {
 
-constexpr size_t kLargest = size_t{4} << 20;
-constexpr size_t kBufferBytes = kLargest + 64;
+using perf::Scope;
 
-enum class Transfer { kPutThread, kPutWarp, kPutBlock, kGetThread, kGetWarp, kGetBlock };
+template <class T>
+struct Arguments {
+  T* dest;
+  const T* source;
+  size_t count;
+  ptrdiff_t stride;  // of the source
+  uint64_t* flags;   // two for each block: what has come, and how many it has sent
 
-template <Transfer kTransfer>
-__global__ void repeat(char* to, const char* from, size_t bytes, int iterations) {
-  for (int i = 0; i < iterations; ++i) {
-    if (kTransfer == Transfer::kPutThread) nvshmem_putmem(to, from, bytes, 1);
-    if (kTransfer == Transfer::kPutWarp) nvshmemx_putmem_warp(to, from, bytes, 1);
-    if (kTransfer == Transfer::kPutBlock) nvshmemx_putmem_block(to, from, bytes, 1);
-    if (kTransfer == Transfer::kGetThread) nvshmem_getmem(to, from, bytes, 1);
-    if (kTransfer == Transfer::kGetWarp) nvshmemx_getmem_warp(to, from, bytes, 1);
-    if (kTransfer == Transfer::kGetBlock) nvshmemx_getmem_block(to, from, bytes, 1);
-  }
-  __syncthreads();
-  if (threadIdx.x == 0) nvshmem_quiet();
-}
-
-__global__ void ping_pong(char* to, const char* from, size_t bytes, uint64_t* flag, uint64_t done,
-                          int iterations) {
-  const int me = nvshmem_my_pe();
-  for (uint64_t round = done + 1; round <= done + iterations; ++round) {
-    if (me == 1 && threadIdx.x == 0) nvshmem_signal_wait_until(flag, NVSHMEM_CMP_GE, round);
-    nvshmemx_putmem_signal_block(to, from, bytes, flag, round, NVSHMEM_SIGNAL_SET, 1 - me);
-    if (me == 0 && threadIdx.x == 0) nvshmem_signal_wait_until(flag, NVSHMEM_CMP_GE, round);
-  }
-}
-
-struct Bench {
-  char* src;
-  char* dst;
-  int iterations;
-
-  int iterations_for(size_t bytes, int threads) const {
-    return std::max(1, static_cast<int>(20 * size_t(iterations) / (1 + bytes / threads / 64)));
-  }
-
-  bool holds_data_of(int pe, size_t offset, size_t bytes) const {
-    const std::vector<char> result = isomem::download(dst + offset, bytes);
-    for (size_t i = 0; i < bytes; ++i) {
-      if (result[i] != perf::pattern(pe, i)) return false;
-    }
-    return true;
-  }
-
-  // `offset` puts the destination out of step with the source.
-  template <Transfer kTransfer>
-  void time(const std::string& row, int threads, size_t bytes, size_t offset = 0) const {
-    perf::poison(dst, kBufferBytes);
-    const double time = perf::measure(iterations_for(bytes, threads), [&](int n) {
-      if (nvshmem_my_pe() != 0) return;
-      isomem::launch(repeat<kTransfer>, 1, threads, 0, nullptr, dst + offset, src, bytes, n);
-    });
-    const int receiver = kTransfer >= Transfer::kGetThread ? 0 : 1;
-    perf::require(nvshmem_my_pe() != receiver || holds_data_of(1 - receiver, offset, bytes), row);
-    perf::report(row, bytes, time);
-  }
-
-  void time_round_trip(int threads, size_t bytes) const {
-    const int me = nvshmem_my_pe();
-    auto* const flag = perf::allocate<uint64_t>(1);
-    perf::poison(dst, kBufferBytes);
-    uint64_t done = 0;
-    const double time = perf::measure(iterations_for(bytes, threads), [&](int n) {
-      if (me < 2) isomem::launch(ping_pong, 1, threads, 0, nullptr, dst, src, bytes, flag, done, n);
-      done += n;
-    });
-    perf::require(me >= 2 || holds_data_of(1 - me, 0, bytes), "put with signal");
-    perf::report("put with signal, round trip", bytes, time);
-    nvshmem_free(flag);
+  __device__ Arguments of_block(unsigned block) const {
+    return {dest + block * count, source + block * count * stride, count, stride,
+            flags + 2 * block};
   }
 };
 
-void run(int iterations) {
-  if (nvshmem_n_pes() < 2) throw std::runtime_error("this needs at least two PEs");
-  const Bench bench{perf::allocate<char>(kBufferBytes), perf::allocate<char>(kBufferBytes),
-                    iterations};
-  perf::fill(bench.src, kBufferBytes);
-  for (const size_t bytes : {8, 256, 4096}) {
-    bench.time<Transfer::kPutThread>("put, thread", 1, bytes);
-    bench.time<Transfer::kGetThread>("get, thread", 1, bytes);
+struct Expected {
+  int pe;
+  ptrdiff_t stride;
+  __device__ int operator()(size_t i) const { return perf::pattern(pe, i * stride); }
+};
+
+// PE 0 sends and waits for the answer. There is no host form.
+template <class T>
+struct RoundTrip {
+  template <Scope kScope>
+  __device__ static void make(const Arguments<T>& a) {
+    const int me = nvshmem_my_pe();
+    const size_t bytes = a.count * sizeof(T);
+    const uint64_t round = threadIdx.x == 0 ? ++a.flags[1] : 0;
+    if (me == 1 && threadIdx.x == 0) nvshmem_signal_wait_until(a.flags, NVSHMEM_CMP_GE, round);
+    if constexpr (kScope == Scope::kThread)
+      nvshmem_putmem_signal(a.dest, a.source, bytes, a.flags, 1, NVSHMEM_SIGNAL_ADD, 1 - me);
+    if constexpr (kScope == Scope::kWarp)
+      nvshmemx_putmem_signal_warp(a.dest, a.source, bytes, a.flags, 1, NVSHMEM_SIGNAL_ADD, 1 - me);
+    if constexpr (kScope == Scope::kBlock)
+      nvshmemx_putmem_signal_block(a.dest, a.source, bytes, a.flags, 1, NVSHMEM_SIGNAL_ADD, 1 - me);
+    if (me == 0 && threadIdx.x == 0) nvshmem_signal_wait_until(a.flags, NVSHMEM_CMP_GE, round);
   }
-  for (const size_t bytes : {256, 4096, 65536}) {
-    bench.time<Transfer::kPutWarp>("put, warp", 32, bytes);
-    bench.time<Transfer::kGetWarp>("get, warp", 32, bytes);
+
+  static void on_host(const Arguments<T>& /*a*/) {}
+
+  // Each resets its flag, so that a graph can replay it.
+  static void on_stream(const Arguments<T>& a, isomem::Stream stream) {
+    const int me = nvshmem_my_pe();
+    for (int sender = 0; sender < 2; ++sender) {
+      if (me == sender) {
+        nvshmemx_putmem_signal_on_stream(a.dest, a.source, a.count * sizeof(T), a.flags, 1,
+                                         NVSHMEM_SIGNAL_SET, 1 - me, stream);
+      } else {
+        nvshmemx_signal_wait_until_on_stream(a.flags, NVSHMEM_CMP_EQ, 1, stream);
+        nvshmemx_signal_op_on_stream(a.flags, 0, NVSHMEM_SIGNAL_SET, me, stream);
+      }
+    }
   }
-  for (const size_t bytes : {size_t{4096}, size_t{65536}, size_t{65539}, kLargest}) {
-    bench.time<Transfer::kPutBlock>("put, block", 512, bytes);
-    bench.time<Transfer::kGetBlock>("get, block", 512, bytes);
+};
+
+#define OF_TYPE(name, T)                                                                           \
+  PERF_CALLS(name##_put_calls, Arguments<T>, name##_put, a.dest, a.source, a.count, 1)             \
+  PERF_CALLS(name##_get_calls, Arguments<T>, name##_get, a.dest, a.source, a.count, 1)             \
+  PERF_CALLS(name##_iput_calls, Arguments<T>, name##_iput, a.dest, a.source, 1, a.stride, a.count, \
+             1)                                                                                    \
+  PERF_CALLS(name##_iget_calls, Arguments<T>, name##_iget, a.dest, a.source, 1, a.stride, a.count, \
+             1)                                                                                    \
+  using name##_round_trip_calls = RoundTrip<T>;
+OF_TYPE(uint8, uint8_t)
+OF_TYPE(float, float)
+
+struct Bench {
+  const perf::Sweep& sweep;
+  size_t shift;
+  ptrdiff_t stride;
+  char* dest = perf::allocate<char>(sweep.most_bytes + shift * sizeof(float) + 1);
+  char* source = perf::allocate<char>(sweep.most_bytes * stride + 1);
+  uint64_t* flags = perf::allocate<uint64_t>(2 * sweep.blocks);
+
+  template <class Calls, class T>
+  void time(const std::string& operation, const std::string& type) const {
+    const int me = nvshmem_my_pe();
+    const bool both = operation == "round_trip";
+    const int receiver = operation.find("get") != std::string::npos ? 0 : 1;
+    Arguments<T> arguments{reinterpret_cast<T*>(dest) + shift, reinterpret_cast<T*>(source), 0,
+                           operation[0] == 'i' ? stride : 1, flags};
+    for (const Scope scope : perf::kScopes) {
+      if (!sweep.wants(operation, type, scope) || (both && scope == Scope::kHost)) continue;
+      perf::fill(reinterpret_cast<T*>(source), sweep.most_bytes * stride / sizeof(T));
+      const std::string row = type + " " + operation + ", " + perf::Sweep::name_of(scope);
+      for (const size_t bytes : sweep.sizes(sizeof(T) * sweep.callers(scope))) {
+        arguments.count = bytes / sizeof(T) / sweep.callers(scope);
+        isomem::fill_async(flags, 0, 2 * sweep.blocks * sizeof *flags, nullptr);
+        perf::poison(arguments.dest, bytes / sizeof(T));
+        const double time = sweep.time<Calls>(scope, bytes * arguments.stride, arguments,
+                                              me == 0 || (both && me == 1));
+        const bool receives = me == receiver || (both && me == 0);
+        perf::require(!receives || perf::holds(arguments.dest, bytes / sizeof(T),
+                                               Expected{1 - me, arguments.stride}),
+                      row);
+        perf::report({row, 2, bytes, time, 1});
+      }
+    }
   }
-  bench.time<Transfer::kPutBlock>("put, block, 4 bytes out of step", 512, kLargest, 4);
-  bench.time<Transfer::kPutBlock>("put, block, 1 byte out of step", 512, kLargest, 1);
-  bench.time_round_trip(32, 8);
-  bench.time_round_trip(512, 16384);
-}
+};
+
+#define TIME(type, operation, T) bench.time<type##_##operation##_calls, T>(#operation, #type);
+#define TIME_TYPE(type, T) \
+  TIME(type, put, T)       \
+  TIME(type, get, T) TIME(type, iput, T) TIME(type, iget, T) TIME(type, round_trip, T)
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const auto describe = [](CLI::App& app) {
-    app.description("Times transfers from a kernel and checks their results.");
+  perf::Sweep sweep;
+  size_t shift = 0;
+  ptrdiff_t stride = 2;
+  const auto describe = [&](CLI::App& app) {
+    app.description("Times transfers between two PEs and checks their results.");
+    sweep.add_flags(app, {"put", "get", "iput", "iget", "round_trip"}, {"uint8", "float"});
+    app.add_option("--shift", shift, "Elements by which the destination is out of step")
+        ->check(CLI::Range(0, 4096));
+    app.add_option("--stride", stride, "Of the source of iput and iget")
+        ->check(CLI::Range(1, 4096));
   };
-  return perf::run_job(argc, argv, describe, run);
+  return perf::run_job(argc, argv, describe, [&](int iterations) {
+    if (nvshmem_n_pes() < 2) throw std::runtime_error("this needs at least two PEs");
+    sweep.iterations = iterations;
+    const Bench bench{sweep, shift, stride};
+    TIME_TYPE(uint8, uint8_t)
+    TIME_TYPE(float, float)
+  });
 }

@@ -117,8 +117,8 @@ double copy_rate(int iterations) {
   });
   nvshmem_free(buffer);
   const double rate = 2.0 * kBytes * nvshmem_n_pes() / time;
-  perf::report("local copy", kBytes, time,
-               std::to_string(int(rate / 1e3)) + " GB/s of traffic in all");
+  perf::report({"local copy", nvshmem_n_pes(), kBytes, time, 0,
+                std::to_string(int(rate / 1e3)) + " GB/s of traffic in all"});
   return rate;
 }
 
@@ -137,8 +137,8 @@ void time_matrix(const std::string& row, const Options& options, double ceiling)
   const size_t bytes = p.elements() * sizeof(bfloat16);
   const size_t result_bytes = bytes * (kCollective == Collective::kAllgather ? nvshmem_n_pes() : 1);
   const auto traffic = static_cast<double>((bytes + result_bytes) * nvshmem_n_pes());
-  perf::report(row, result_bytes, time,
-               std::to_string(int(100 * traffic / time / ceiling)) + "% of the copy rate");
+  perf::report({row, nvshmem_n_pes(), result_bytes, time, 0,
+                std::to_string(int(100 * traffic / time / ceiling)) + "% of the copy rate"});
 }
 
 template <Collective kCollective>
@@ -165,7 +165,7 @@ void time_small_tiles(const std::string& name, const Options& options) {
       });
       const std::string row = name + " AUTO, one tile, " + scope.name;
       perf::require(is_right(kCollective, p), row);
-      perf::report(row, bytes, time);
+      perf::report({row, nvshmem_n_pes(), static_cast<size_t>(bytes), time});
     }
   }
 }

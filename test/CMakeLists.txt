@@ -5,13 +5,12 @@ find_package(fmt REQUIRED)
 option(ISOMEM_TEST_ALL_TYPES "Test every element type rather than a sample" OFF)
 set(ISOMEM_TEST_SEED 1 CACHE STRING "Chooses the sample of element types")
 
-set(ISOMEM_TEST_ARCHITECTURES "$ENV{ISOMEM_TEST_ARCHITECTURES}" CACHE STRING
-  "GPUs to compile the tests for, if fewer than the library")
-if(ISOMEM_TEST_ARCHITECTURES)
-  set(CMAKE_CUDA_ARCHITECTURES ${ISOMEM_TEST_ARCHITECTURES})
-endif()
-
 include_directories(.)
+
+# Most of the time for a test's host code would go into optimising GoogleTest's macros.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+
 set(launch ${PROJECT_SOURCE_DIR}/scripts/launch ${ISOMEM_BACKEND})
 
 function(isomem_add_test name)
@@ -98,7 +97,8 @@ target_link_libraries(job_tests PRIVATE GTest::gtest fmt::fmt)
 isomem_configure_target(job_tests)
 list(JOIN launch " " launch_line)
 target_compile_definitions(job_tests PRIVATE LAUNCH="${launch_line}")
-foreach(program scenarios unique_id ring tile_allreduce perf_tile perf_point_to_point perf_runtime)
+foreach(program scenarios unique_id ring tile_allreduce perf_atomics perf_collectives
+                perf_point_to_point perf_runtime perf_tile)
   string(TOUPPER ${program} macro)
   target_compile_definitions(job_tests PRIVATE ${macro}="$<TARGET_FILE:${program}>")
   add_dependencies(job_tests ${program})

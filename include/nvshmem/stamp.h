@@ -84,7 +84,7 @@
 #endif
 
 /* One name for the host and for a thread. The host's half is the library's C symbol. */
-#if !defined(ISOMEM_HAS_DEVICE_CODE)
+#ifndef ISOMEM_HAS_DEVICE_CODE
 #define ISOMEM_BOTH(Result, name, parameters, arguments, call) ISOMEM_C_API Result name parameters;
 #elif !defined(ISOMEM_HAS_HOST_CODE)
 #define ISOMEM_BOTH(Result, name, parameters, arguments, call) \

@@ -24,7 +24,7 @@ struct Settings {
   bool print_version = false;
   bool print_settings = false;
   log::Level log_level{};
-  log::Subsystems log_subsystems{};
+  log::Subsystems log_subsystems;
   std::string log_file;
   int attach_delay_s = 0;
   bool trace = false;

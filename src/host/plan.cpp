@@ -20,9 +20,9 @@ struct LinkCost {
   std::size_t most_mailed;
 };
 
-// By Link. For a block on the CPU, the round trip is the start of its thread.
+// By Link. For a block on the CPU, the round trip is a few starts and switches of a thread.
 constexpr std::array kCosts{
-    LinkCost{20'000, 50'000, 256 * kKiB, 0},
+    LinkCost{20'000, 400'000, 4 * kMiB, 0},
     LinkCost{3'000'000, 800, 16 * kKiB, 384 * kKiB},
     LinkCost{370'000, 2'000, 16 * kKiB, 512 * kKiB},
     LinkCost{50'000, 3'000, 16 * kKiB, 128 * kKiB},

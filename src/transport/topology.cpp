@@ -44,9 +44,11 @@ Tenancy tenancy_of(const DeviceInfo& device, const std::vector<DeviceInfo>& all)
   return tenancy;
 }
 
-// Only NVLink carries atomics between GPUs.
+// Only NVLink carries atomics between GPUs. A CPU with software multicast stands in for it in
+// tests.
 Link link_between(const std::vector<DeviceInfo>& all, bool peer_atomics) {
-  if (all.front().sharing == Sharing::kUnlimited) return Link::kHostMemory;
+  if (all.front().sharing == Sharing::kUnlimited)
+    return all.front().multicast_granularity != 0 ? Link::kNvLink : Link::kHostMemory;
   if (tenancy_of(all.front(), all).pes == all.size()) return Link::kDeviceMemory;
   return peer_atomics ? Link::kNvLink : Link::kPcie;
 }

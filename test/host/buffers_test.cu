@@ -46,7 +46,7 @@ TEST(RegisteredBuffers, RefuseWhatCannotBeOne) {
   EXPECT_EQ(nvshmemx_buffer_register(local.data(), 64), kInvalid);
   EXPECT_EQ(nvshmemx_buffer_unregister(local.data() + 9), kInvalid);
   EXPECT_EQ(nvshmemx_buffer_unregister(local.data() + 8), 0);
-#if defined(ISOMEM_BACKEND_CUDA)
+#ifdef ISOMEM_BACKEND_CUDA
   void* managed = nullptr;
   EXPECT_EQ(cudaMallocManaged(&managed, 64), cudaSuccess);
   EXPECT_EQ(nvshmemx_buffer_register(managed, 64), kInvalid);

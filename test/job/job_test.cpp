@@ -185,7 +185,14 @@ TEST(Example, TileAllreduceWithRaggedEdges) {
 TEST(Benchmark, EachRunsAndChecksItsResults) {
   EXPECT_TRUE(succeeds(job(2, PERF_TILE " --rows 200 --columns 300 --iterations 1"),
                        "allgather AUTO, one tile, block"));
-  EXPECT_TRUE(succeeds(job(2, PERF_POINT_TO_POINT " --iterations 1"), "round trip"));
+  const std::string brief = " --iterations 1 --max-bytes 40K --factor 90 --threads 40";
+  EXPECT_TRUE(succeeds(job(2, PERF_POINT_TO_POINT + brief + " --blocks 2 --shift 1 --graph"),
+                       "float round_trip, block"));
+  EXPECT_TRUE(succeeds(job(2, PERF_ATOMICS + brief), "uint64 g_p, thread"));
+  EXPECT_TRUE(succeeds(job(3, PERF_COLLECTIVES + brief), "int64 max_reducescatter, block"));
+  EXPECT_TRUE(succeeds(
+      job(4, PERF_COLLECTIVES + brief + " --type float --team-size 2 --blocks 2 --graph --csv"),
+      R"("float alltoall, stream",2,32400,)"));
   EXPECT_TRUE(succeeds(job(2, PERF_RUNTIME " --iterations 1"), "split and destroy"));
 }
 

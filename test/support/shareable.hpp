@@ -10,7 +10,7 @@
 
 namespace test {
 
-#if defined(ISOMEM_BACKEND_CUDA)
+#ifdef ISOMEM_BACKEND_CUDA
 
 template <class Function>
 Function* driver_call(const char* name) {

@@ -3,7 +3,7 @@
 
 #define ISOMEM_EXPORT __attribute__((visibility("default")))
 
-#if defined(__CUDACC_RTC__)
+#ifdef __CUDACC_RTC__
 /* NVRTC refuses host functions. These have no definition, so a kernel that calls one does not link.
  */
 #define ISOMEM_C_API extern "C" __device__

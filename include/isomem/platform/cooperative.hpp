@@ -4,7 +4,7 @@
 
 #include "isomem/platform/types.h"
 
-#if defined(ISOMEM_BACKEND_CUDA)
+#ifdef ISOMEM_BACKEND_CUDA
 #include "isomem/platform/cuda/cooperative.hpp"
 #else
 #include "isomem/platform/cpu/cooperative.hpp"

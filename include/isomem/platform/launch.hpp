@@ -3,7 +3,7 @@
 
 #include "isomem/platform/config.h"
 
-#if defined(ISOMEM_BACKEND_CUDA)
+#ifdef ISOMEM_BACKEND_CUDA
 #include "isomem/platform/cuda/launch.hpp"
 #else
 #include "isomem/platform/cpu/launch.hpp"

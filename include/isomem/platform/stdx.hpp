@@ -3,7 +3,7 @@
 
 #include "isomem/platform/config.h"
 
-#if defined(ISOMEM_BACKEND_CUDA)
+#ifdef ISOMEM_BACKEND_CUDA
 
 #include <cuda/std/limits>
 #include <cuda/std/tuple>

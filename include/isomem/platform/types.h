@@ -7,7 +7,7 @@
 #define ISOMEM_HAS_HOST_CODE
 #endif
 
-#if defined(ISOMEM_BACKEND_CUDA)
+#ifdef ISOMEM_BACKEND_CUDA
 
 #ifdef __CUDACC_RTC__
 typedef struct CUstream_st* isomem_stream_t;

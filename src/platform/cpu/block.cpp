@@ -20,6 +20,9 @@ namespace {
 
 constexpr unsigned kWarpgroupSize = 128;
 
+// About as long as a yield takes.
+constexpr std::size_t kPollsBeforeYielding = 200;
+
 std::atomic<unsigned> schedule_seed = 0;
 
 dim3 position(std::size_t index, dim3 extent) {
@@ -48,13 +51,10 @@ struct Fiber {
 class BlockRun {
  public:
   explicit BlockRun(const Kernel& kernel)
-      : fibers_(volume(kernel.block)),
-        warps_(fibers_.size() / kWarpSize + 1),
-        warpgroups_(fibers_.size() / kWarpgroupSize + 1),
-        shared_(kernel.shared_bytes / kPackBytes + 1) {}
+      : shared_((kernel.shared_bytes + kPackBytes - 1) / kPackBytes) {}
 
   void run(const Kernel& kernel, std::size_t block_index) {
-    if (alone()) {
+    if (volume(kernel.block) == 1) {
       threadIdx = {0, 0, 0};
       kernel.thread_body();
       return;
@@ -82,7 +82,7 @@ class BlockRun {
 
   void relax() {
     if (alone()) {
-      std::this_thread::yield();
+      if (++polls_ > kPollsBeforeYielding) std::this_thread::yield();
       return;
     }
     polled_ = true;
@@ -94,9 +94,12 @@ class BlockRun {
 
  private:
   // A single thread needs no fiber.
-  [[nodiscard]] bool alone() const { return fibers_.size() == 1; }
+  [[nodiscard]] bool alone() const { return fibers_.empty(); }
 
   void create_fibers(const Kernel& kernel) {
+    fibers_.resize(volume(kernel.block));
+    warps_.resize(fibers_.size() / kWarpSize + 1);
+    warpgroups_.resize(fibers_.size() / kWarpgroupSize + 1);
     for (std::size_t i = 0; i < fibers_.size(); ++i) {
       Fiber& fiber = fibers_[i];
       fiber = {start(kernel), position(i, kernel.block), &warps_[i / kWarpSize],
@@ -155,6 +158,7 @@ class BlockRun {
   Fiber* running_ = nullptr;
   boost::context::fiber scheduler_;
   bool polled_ = false;
+  std::size_t polls_ = 0;
 };
 
 thread_local BlockRun* current_block = nullptr;
