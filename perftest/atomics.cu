@@ -26,7 +26,7 @@ using perf::Scope;
     nvshmem_quiet();                                       \
   }                                                        \
   __global__ void type##_##name##_kernel(T* word, int n) { type##_##name(word, n); }
-ALL_OPERATIONS(DEFINE)
+ALL_OPERATIONS(DEFINE)  // NOLINT(misc-const-correctness): most steps change `seen`
 
 template <class T>
 void time(const perf::Sweep& sweep, const std::string& operation, const std::string& type,
@@ -45,7 +45,7 @@ void time(const perf::Sweep& sweep, const std::string& operation, const std::str
           ? on_host(word, n)
           : isomem::launch(kernel, sweep.blocks, sweep.threads(scope), 0, stream, word, n);
     });
-    const std::string row = type + " " + operation + ", " + perf::Sweep::name_of(scope);
+    const std::string row = perf::row_name(type, operation, scope);
     perf::require(
         nvshmem_my_pe() != 1 || isomem::download(word, 1).front() == static_cast<T>(calls), row);
     perf::report({row, 2, callers * sizeof(T), time, 1});

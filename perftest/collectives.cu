@@ -92,7 +92,7 @@ class Bench {
     for (const Scope scope : perf::kScopes) {
       if (!sweep_.wants(operation, type, scope)) continue;
       perf::fill(source, sweep_.most_bytes / sizeof(T));
-      const std::string row = type + " " + operation + ", " + perf::Sweep::name_of(scope);
+      const std::string row = perf::row_name(type, operation, scope);
       for (const size_t bytes : sweep_.sizes(sizeof(T) * parts * sweep_.callers(scope))) {
         const size_t stretch = bytes / sizeof(T) / sweep_.callers(scope);
         const size_t count = stretch / parts;
@@ -158,12 +158,14 @@ class Bench {
 
 #define TIME(type, operation, T, kind) \
   bench.time<type##_##operation##_calls, T>(#operation, #type, Kind::kind);
-#define TIME_TYPE(type, T)                                                                \
-  TIME(type, broadcast, T, kBroadcast)                                                    \
-  TIME(type, fcollect, T, kFcollect)                                                      \
-  TIME(type, alltoall, T, kAlltoall) TIME(type, sum_reduce, T, kReduce)                   \
-      TIME(type, sum_reducescatter, T, kReduceScatter) TIME(type, max_reduce, T, kReduce) \
-          TIME(type, max_reducescatter, T, kReduceScatter)
+#define TIME_TYPE(type, T)                         \
+  TIME(type, broadcast, T, kBroadcast)             \
+  TIME(type, fcollect, T, kFcollect)               \
+  TIME(type, alltoall, T, kAlltoall)               \
+  TIME(type, sum_reduce, T, kReduce)               \
+  TIME(type, sum_reducescatter, T, kReduceScatter) \
+  TIME(type, max_reduce, T, kReduce)               \
+  TIME(type, max_reducescatter, T, kReduceScatter)
 
 }  // namespace
 

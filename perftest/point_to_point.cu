@@ -89,7 +89,7 @@ struct Bench {
     for (const Scope scope : perf::kScopes) {
       if (!sweep.wants(operation, type, scope) || (both && scope == Scope::kHost)) continue;
       perf::fill(reinterpret_cast<T*>(source), sweep.most_bytes * stride / sizeof(T));
-      const std::string row = type + " " + operation + ", " + perf::Sweep::name_of(scope);
+      const std::string row = perf::row_name(type, operation, scope);
       for (const size_t bytes : sweep.sizes(sizeof(T) * sweep.callers(scope))) {
         arguments.count = bytes / sizeof(T) / sweep.callers(scope);
         isomem::fill_async(flags, 0, 2 * sweep.blocks * sizeof *flags, nullptr);
@@ -109,7 +109,10 @@ struct Bench {
 #define TIME(type, operation, T) bench.time<type##_##operation##_calls, T>(#operation, #type);
 #define TIME_TYPE(type, T) \
   TIME(type, put, T)       \
-  TIME(type, get, T) TIME(type, iput, T) TIME(type, iget, T) TIME(type, round_trip, T)
+  TIME(type, get, T)       \
+  TIME(type, iput, T)      \
+  TIME(type, iget, T)      \
+  TIME(type, round_trip, T)
 
 }  // namespace
 

@@ -24,6 +24,10 @@ __global__ void repeat_in_kernel(Arguments arguments, int n) {
   if (threadIdx.x == 0) nvshmem_quiet();
 }
 
+inline std::string row_name(const std::string& type, const std::string& operation, Scope scope) {
+  return type + " " + operation + ", " + kScopeNames[static_cast<int>(scope)];
+}
+
 class Sweep {
  public:
   void add_flags(CLI::App& app, const std::vector<std::string>& operations,
@@ -52,9 +56,10 @@ class Sweep {
   // Each a nonzero multiple of `unit`.
   std::set<size_t> sizes(size_t unit) const {
     std::set<size_t> all;
-    for (auto bytes = static_cast<double>(least_); bytes <= static_cast<double>(most_bytes);
-         bytes *= factor_) {  // NOLINT(cert-flp30-c)
+    auto bytes = static_cast<double>(least_);
+    while (bytes <= static_cast<double>(most_bytes)) {
       all.insert(static_cast<size_t>(bytes) / unit * unit);
+      bytes *= factor_;
     }
     all.erase(0);
     return all;

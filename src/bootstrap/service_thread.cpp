@@ -33,7 +33,7 @@ ServiceThread::~ServiceThread() {
 }
 
 void ServiceThread::watch(std::function<void()> check) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   check_ = std::move(check);
 }
 
@@ -46,7 +46,7 @@ void ServiceThread::serve(const SocketMesh& mesh, Board& board, int pe_count) {
   while (watched.back().revents == 0) {
     poll(watched.data(), watched.size(), kCheckIntervalMs);
     follow_global_exit(board);
-    if (const std::lock_guard lock(mutex_); check_) check_();
+    if (const std::scoped_lock lock(mutex_); check_) check_();
     for (int pe = 0; pe < pe_count; ++pe) {
       if (watched[pe].revents == 0) continue;
       if (!board.pes.at(pe).left) follow_lost_peer(board, pe);

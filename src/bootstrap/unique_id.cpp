@@ -39,7 +39,7 @@ const MeetingPoint& meeting_point_of_this_process(const Settings& settings) {
   static auto* const kPoints = new std::map<std::pair<pid_t, std::string>, MeetingPoint>;
   const tcp::Address address =
       tcp::address_of_interface(settings.id_interfaces, settings.id_family);
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   return kPoints->try_emplace({getpid(), address.text()}, address, random_secret()).first->second;
 }
 

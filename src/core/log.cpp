@@ -38,7 +38,7 @@ Output& output() {
 }
 
 void write_line(std::string_view kind, std::string_view text, std::optional<Subsystem> topic = {}) {
-  const std::lock_guard lock(output().mutex);
+  const std::scoped_lock lock(output().mutex);
   if (topic && !output().informing[static_cast<std::size_t>(*topic)]) return;
   const std::string who = this_pe < 0 ? "" : fmt::format(" PE {}", this_pe.load());
   const std::string line = fmt::format("isomem{} {}: {}\n", who, kind, text);
@@ -76,7 +76,7 @@ std::optional<Subsystems> parse_subsystems(std::string_view list) {
 void set_pe(int pe) { this_pe = pe; }
 
 void configure(Level level, Subsystems subsystems, const std::string& file) {
-  const std::lock_guard lock(output().mutex);
+  const std::scoped_lock lock(output().mutex);
   output().informing = level == Level::kInfo ? subsystems : 0;
   output().file = file.empty() ? Descriptor() : open_log(file);
 }

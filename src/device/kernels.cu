@@ -17,9 +17,11 @@ std::vector<void (*)()>& loaders() {
 struct BarrierTask {
   nvshmem_team_t team;
 
-  ISOMEM_DEVICE void operator()() const {
-    device::Barrier(Block{}, device::Team(team)).sync(device::Past::kNone);
-  }
+  ISOMEM_DEVICE void operator()() const { device::Barrier(Block{}, device::Team(team)).sync(); }
+};
+
+struct QuietTask {
+  ISOMEM_DEVICE void operator()() const { device::quiet(); }
 };
 
 struct StoreTask {
@@ -58,9 +60,11 @@ void preload() {
 bool add_to_preload(void (*load)()) { return loaders().emplace_back(load) != nullptr; }
 
 void barrier(nvshmem_team_t team, isomem_stream_t stream) {
-  start(BarrierTask{team}, stream, 1,
-        device::lesser(platform::kWarpSize, platform::kOwnBlockThreads));
+  start_ahead(BarrierTask{team}, stream, 1,
+              device::lesser(platform::kWarpSize, platform::kOwnBlockThreads));
 }
+
+void quiet(isomem_stream_t stream) { start(QuietTask{}, stream); }
 
 void store(char* variable, uint64_t bits, size_t bytes, isomem_stream_t stream) {
   start(StoreTask{variable, bits, bytes}, stream);

@@ -14,6 +14,7 @@ void preload();
 bool add_to_preload(void (*load)());
 
 void barrier(nvshmem_team_t team, isomem_stream_t stream);
+void quiet(isomem_stream_t stream);
 
 // Stores the low `bytes` of `bits` in one access.
 void store(char* variable, std::uint64_t bits, std::size_t bytes, isomem_stream_t stream);

@@ -21,10 +21,19 @@ __global__ void __launch_bounds__(platform::kOwnBlockThreads, platform::kOwnBloc
 template <class Task>
 inline const bool kListed = add_to_preload([] { platform::preload(run<Task>); });
 
+// On one thread, when the stream's earlier work is visible to all PEs.
 template <class Task>
-void start(const Task& task, isomem_stream_t stream, unsigned blocks = 1, unsigned threads = 1) {
+void start(const Task& task, isomem_stream_t stream) {
   static_cast<void>(kListed<Task>);
-  platform::launch_own<run<Task>>(blocks, threads, stream, task);
+  launch(run<Task>, 1, 1, 0, stream, task);
+}
+
+// Quicker, but earlier kernels' stores are then visible only on this device until the task
+// releases.
+template <class Task>
+void start_ahead(const Task& task, isomem_stream_t stream, unsigned blocks, unsigned threads) {
+  static_cast<void>(kListed<Task>);
+  platform::launch_ahead<run<Task>>(blocks, threads, stream, task);
 }
 
 }  // namespace isomem::kernels

@@ -11,7 +11,7 @@ void RegisteredBuffers::add(char* address, std::size_t bytes) {
     throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "{} bytes at {} are no buffer", bytes,
                 static_cast<void*>(address));
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (auto before = registrations_.lower_bound(address + bytes); before != registrations_.begin()) {
     const auto& [other, registration] = *--before;
     if (device::overlap(address, bytes, other, registration.bytes)) {
@@ -24,7 +24,7 @@ void RegisteredBuffers::add(char* address, std::size_t bytes) {
 }
 
 void RegisteredBuffers::remove(const char* address) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (registrations_.erase(address) == 0) {
     throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "no registered buffer starts at {}",
                 static_cast<const void*>(address));
@@ -32,7 +32,7 @@ void RegisteredBuffers::remove(const char* address) {
 }
 
 void RegisteredBuffers::remove_all() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   registrations_.clear();
 }
 

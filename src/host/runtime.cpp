@@ -97,7 +97,7 @@ void Runtime::finalize() {
   if (init_count_ == 0) return;
   if (--init_count_ > 0) return;
   if (job_) job_->finish();
-  registered_buffers_.remove_all();
+  change_buffers(&RegisteredBuffers::remove_all);
   job_.reset();
   channel_->barrier(channel_->world(), Topic::kFinalize);
   if (for_one_job_) disconnect();
@@ -111,6 +111,12 @@ nvshmemx_init_status_t Runtime::status() const {
 ControlChannel& Runtime::channel() const {
   if (!channel_) throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "called before nvshmem_init");
   return *channel_;
+}
+
+// A thread of the program may have no device current.
+void Runtime::change_buffers(const std::function<void(RegisteredBuffers&)>& change) {
+  const auto work = [&] { change(registered_buffers_); };
+  job_ ? job_->device().use(work) : work();
 }
 
 void Runtime::require_init() const {

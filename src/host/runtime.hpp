@@ -29,7 +29,7 @@ class Runtime {
   [[nodiscard]] nvshmemx_init_status_t status() const;
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
-  [[nodiscard]] RegisteredBuffers& registered_buffers() { return registered_buffers_; }
+  void change_buffers(const std::function<void(RegisteredBuffers&)>& change);
   void require_init() const;
 
   // Throws before the first init.

@@ -13,7 +13,7 @@ inline constexpr unsigned kOwnBlockThreads = 256;
 // never lets its own successor in early: that could take the room that a peer's progress depends
 // on.
 template <auto kKernel, class Argument>
-void launch_own(unsigned blocks, unsigned threads, Stream stream, const Argument& argument) {
+void launch_ahead(unsigned blocks, unsigned threads, Stream stream, const Argument& argument) {
   static const bool kCanWait = [] {
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kKernel), "load a kernel");
@@ -31,7 +31,7 @@ void launch_own(unsigned blocks, unsigned threads, Stream stream, const Argument
 inline constexpr unsigned kOwnBlockThreads = 1;  // which needs no fiber
 
 template <auto kKernel, class Argument>
-void launch_own(unsigned blocks, unsigned threads, Stream stream, const Argument& argument) {
+void launch_ahead(unsigned blocks, unsigned threads, Stream stream, const Argument& argument) {
   launch(kKernel, blocks, threads, 0, stream, argument);
 }
 

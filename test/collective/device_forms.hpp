@@ -11,10 +11,9 @@ enum class Callers { kThread, kWarp, kBlock };
 // Another block calls on each PE, and other threads stand by.
 template <class Call, Callers kCallers>
 __global__ void call_from_kernel(Arguments call, int* failed) {
-  const unsigned threads = kCallers == Callers::kThread ? 1
-                           : kCallers == Callers::kWarp ? 32
-                                                        : 1024;
-  if (blockIdx.x != nvshmem_my_pe() % gridDim.x || isomem::device::thread_in_block() >= threads)
+  constexpr unsigned kMostThreads[] = {1, 32, 1024};
+  constexpr unsigned kThreads = kMostThreads[static_cast<int>(kCallers)];
+  if (blockIdx.x != nvshmem_my_pe() % gridDim.x || isomem::device::thread_in_block() >= kThreads)
     return;
   if (Call::template from<kCallers>(call) != 0) *failed = 1;
 }

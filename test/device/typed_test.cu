@@ -13,14 +13,16 @@ namespace {
 #define DEST (reinterpret_cast<T*>(at.dest) + i)
 #define SOURCE (reinterpret_cast<const T*>(at.source) + i)
 
-__global__ void thread_calls(Stretch at){
-    NAMES(nvshmem_, TEST_TYPE, ) TEST_VALUES(T, TYPED(nvshmem_, _p)(DEST, *SOURCE, at.pe),
-                                             *DEST = TYPED(nvshmem_, _g)(SOURCE, at.pe))
-        TEST_VALUES(T, TYPED(nvshmemx_qp_, _p)(DEST, *SOURCE, at.pe, NVSHMEMX_QP_DEFAULT),
-                    *DEST = TYPED(nvshmemx_qp_, _g)(SOURCE, at.pe, NVSHMEMX_QP_DEFAULT))}
+__global__ void thread_calls(Stretch at) {
+  NAMES(nvshmem_, TEST_TYPE, )
+  TEST_VALUES(T, TYPED(nvshmem_, _p)(DEST, *SOURCE, at.pe),
+              *DEST = TYPED(nvshmem_, _g)(SOURCE, at.pe))
+  TEST_VALUES(T, TYPED(nvshmemx_qp_, _p)(DEST, *SOURCE, at.pe, NVSHMEMX_QP_DEFAULT),
+              *DEST = TYPED(nvshmemx_qp_, _g)(SOURCE, at.pe, NVSHMEMX_QP_DEFAULT))
+}
 
-__global__ void warp_calls(Stretch at){NAMES(nvshmemx_, TEST_TYPE, _warp)} __global__
-    void block_calls(Stretch at){NAMES(nvshmemx_, TEST_TYPE, _block)}
+__global__ void warp_calls(Stretch at) { NAMES(nvshmemx_, TEST_TYPE, _warp) }
+__global__ void block_calls(Stretch at) { NAMES(nvshmemx_, TEST_TYPE, _block) }
 
 TEST_OF_TYPE(Rma) {
   check_kernel(thread_calls, 18, 1);

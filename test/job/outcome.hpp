@@ -21,7 +21,8 @@ struct Outcome {
 
 inline Outcome run(const std::string& settings, const std::string& command) {
   const std::string line = fmt::format("{} timeout -k 5 60 {} 2>&1", settings, command);
-  FILE* const pipe = popen(line.c_str(), "r");  // NOLINT(cert-env33-c): as users start jobs
+  // NOLINTNEXTLINE(cert-env33-c, bugprone-command-processor): as users start jobs
+  FILE* const pipe = popen(line.c_str(), "r");
   std::string output;
   for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
   const int status = pclose(pipe);

@@ -90,13 +90,13 @@ void check(const char* script) {
 #define CHECK_BITWISE(name, T) check<name##_bitwise, T>(#name);
 #define CHECK_FLOAT(name, T) check<name##_float, T>(#name);
 
-TEST(Atomics, FetchSetAndSwap){
-    TEST_STANDARD_ATOMIC_TYPES(CHECK_EXTENDED)
-        TEST_FLOAT_ATOMIC_TYPES(CHECK_EXTENDED)} TEST(Atomics, AddIncAndCompareSwap){
-    TEST_STANDARD_ATOMIC_TYPES(CHECK_STANDARD)} TEST(Atomics, AndOrAndXor){
-    TEST_BITWISE_ATOMIC_TYPES(CHECK_BITWISE)} TEST(Atomics, FloatAdd) {
-  TEST_FLOAT_ATOMIC_TYPES(CHECK_FLOAT)
+TEST(Atomics, FetchSetAndSwap) {
+  TEST_STANDARD_ATOMIC_TYPES(CHECK_EXTENDED)
+  TEST_FLOAT_ATOMIC_TYPES(CHECK_EXTENDED)
 }
+TEST(Atomics, AddIncAndCompareSwap) { TEST_STANDARD_ATOMIC_TYPES(CHECK_STANDARD) }
+TEST(Atomics, AndOrAndXor) { TEST_BITWISE_ATOMIC_TYPES(CHECK_BITWISE) }
+TEST(Atomics, FloatAdd) { TEST_FLOAT_ATOMIC_TYPES(CHECK_FLOAT) }
 
 constexpr int kTurns = 20;
 

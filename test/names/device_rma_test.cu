@@ -5,26 +5,29 @@
 namespace test {
 namespace {
 
-#define KERNELS(size, bytes)                                                                  \
-  __global__ void thread_##size(Stretch at){                                                  \
-      TEST_SIZED_IN_KERNEL(nvshmem_, size, , bytes)} __global__ void warp_##size(Stretch at){ \
-      TEST_SIZED_IN_KERNEL(nvshmemx_, size, _warp,                                            \
-                           bytes)} __global__ void block_##size(Stretch at) {                 \
-    TEST_SIZED_IN_KERNEL(nvshmemx_, size, _block, bytes)                                      \
-  }
+#define KERNELS(size, bytes)                                                                      \
+  __global__ void thread_##size(Stretch at) { TEST_SIZED_IN_KERNEL(nvshmem_, size, , bytes) }     \
+  __global__ void warp_##size(Stretch at) { TEST_SIZED_IN_KERNEL(nvshmemx_, size, _warp, bytes) } \
+  __global__ void block_##size(Stretch at) { TEST_SIZED_IN_KERNEL(nvshmemx_, size, _block, bytes) }
 TEST_SIZES(KERNELS)
 
-__global__ void thread_mem(Stretch at){
-    TEST_BULK_IN_KERNEL(nvshmem_, putmem, getmem, , void, 1)} __global__ void warp_mem(Stretch at){
-    TEST_BULK_IN_KERNEL(nvshmemx_, putmem, getmem, _warp, void, 1)} __global__
-    void block_mem(Stretch at){TEST_BULK_IN_KERNEL(nvshmemx_, putmem, getmem, _block, void, 1)}
+__global__ void thread_mem(Stretch at) { TEST_BULK_IN_KERNEL(nvshmem_, putmem, getmem, , void, 1) }
+__global__ void warp_mem(Stretch at) {
+  TEST_BULK_IN_KERNEL(nvshmemx_, putmem, getmem, _warp, void, 1)
+}
+__global__ void block_mem(Stretch at) {
+  TEST_BULK_IN_KERNEL(nvshmemx_, putmem, getmem, _block, void, 1)
+}
 #define CHECK_SCOPES(size, calls)        \
   check_kernel(thread_##size, calls, 1); \
   check_kernel(warp_##size, calls, 20);  \
   check_kernel(block_##size, calls, 40);
 #define CHECK_SIZE(size, bytes) CHECK_SCOPES(size, 8)
 
-TEST(KernelRma, EverySizedName){TEST_SIZES(CHECK_SIZE) CHECK_SCOPES(mem, 6)}
+TEST(KernelRma, EverySizedName) {
+  TEST_SIZES(CHECK_SIZE)
+  CHECK_SCOPES(mem, 6)
+}
 
 __global__ void transpose(short* dest, const short* source, int rows, int columns, int pe) {
   nvshmemx_short_iput_block(dest + blockIdx.x * rows, source + blockIdx.x, 1, columns, rows, pe);

@@ -14,7 +14,9 @@
 
 #define TEST_FLOAT_ATOMIC_TYPES(X) X(half, half) X(float, float) X(double, double)
 
-#define TEST_WAIT_TYPES(X) TEST_STANDARD_ATOMIC_TYPES(X) X(short, short) X(ushort, unsigned short)
+#define TEST_WAIT_TYPES(X)      \
+  TEST_STANDARD_ATOMIC_TYPES(X) \
+  X(short, short) X(ushort, unsigned short)
 
 #define TEST_BITWISE_REDUCE_TYPES(X) \
   TEST_BITWISE_ATOMIC_TYPES(X)       \

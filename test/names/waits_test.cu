@@ -51,7 +51,7 @@ void check_in_kernel(void (*kernel)(T*, const int*, Checks)) {
 }
 
 #define CHECK_IN_KERNEL(name, T) check_in_kernel(name##_waits);
-TEST(Waits, EveryNameInAKernel){TEST_WAIT_TYPES(CHECK_IN_KERNEL)}
+TEST(Waits, EveryNameInAKernel) { TEST_WAIT_TYPES(CHECK_IN_KERNEL) }
 
 __global__ void wait_on_empty_sets(int* ivars, Checks checks) {
   const int left_out[] = {1, 1};
@@ -141,8 +141,11 @@ void check_on_stream(Wait wait) {
   CHECK_ON_STREAM(T, nvshmemx_##name##_wait_until_all_vector_on_stream(                            \
                          ivars, 3, status, NVSHMEM_CMP_GE, values, stream))
 
-TEST(Waits, EveryNameOnAStream){TEST_WAIT_TYPES(CHECK_STREAM_WAITS) CHECK_ON_STREAM(
-    uint64_t, nvshmemx_signal_wait_until_on_stream(ivars + 1, NVSHMEM_CMP_NE, 0, stream))}
+TEST(Waits, EveryNameOnAStream) {
+  TEST_WAIT_TYPES(CHECK_STREAM_WAITS)
+  CHECK_ON_STREAM(uint64_t,
+                  nvshmemx_signal_wait_until_on_stream(ivars + 1, NVSHMEM_CMP_NE, 0, stream))
+}
 
 // The first stream's wait is satisfied only by what follows the second's, which was enqueued later.
 // Under MPS those two take all of a PE's hardware queues, so another PE releases them.

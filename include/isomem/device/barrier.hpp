@@ -16,8 +16,9 @@
 
 namespace isomem::device {
 
-// Whether a group may have accessed memory since its kernel began. If not, it has nothing to
-// release: the kernel's start has ordered all earlier work.
+// Whether a group may have accessed memory since its kernel began. If not, what earlier kernels
+// wrote to this PE's own memory is there for peers to load, with no release; their puts need not
+// be.
 enum class Past : bool { kNone, kAny };
 
 template <class Group>

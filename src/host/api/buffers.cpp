@@ -4,12 +4,9 @@ using namespace isomem;
 
 namespace {
 
-// A thread of the program may have no device current.
 void with_buffers(const std::function<void(RegisteredBuffers&)>& change) {
   runtime().require_init();
-  const auto work = [&] { change(runtime().registered_buffers()); };
-  const Job* const started = runtime().started_job();
-  started != nullptr ? started->device().use(work) : work();
+  runtime().change_buffers(change);
 }
 
 }  // namespace

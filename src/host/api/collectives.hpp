@@ -29,8 +29,8 @@ template <class Algorithm>
 int collective(const char* name, When when, nvshmem_team_t team,
                device::collective::Operands operands) {
   const auto start_blocks = [](const CollectiveCall& call, Plan plan, isomem_stream_t stream) {
-    start(CollectiveTask<Algorithm>{call.team, call.operands, plan.in_annexes}, stream, plan.blocks,
-          platform::kOwnBlockThreads);
+    start_ahead(CollectiveTask<Algorithm>{call.team, call.operands, plan.in_annexes}, stream,
+                plan.blocks, platform::kOwnBlockThreads);
   };
   return status_of(CollectiveCall{name, when, team, Algorithm::kPattern, operands, start_blocks});
 }

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "device/kernels.hpp"
 #include "host/api/boundary.hpp"
 
 using namespace isomem;
@@ -122,8 +123,14 @@ uint64_t nvshmem_signal_fetch(uint64_t* sig_addr) {
 void nvshmem_quiet() { complete_host_operations(__func__); }
 void nvshmemx_flush() { complete_host_operations(__func__); }
 
-// The host's operations share one stream, and with mapped peers a stream completes each operation
-// before it starts the next. That is all that these three ask for.
+void nvshmemx_quiet_on_stream(isomem_stream_t stream) {
+  or_end_job(__func__, [&] {
+    if (const Job* const started = runtime().started_job())
+      started->submit(on(stream), kernels::quiet);
+  });
+}
+
+// The host's operations share one stream, and a stream completes each before it starts the next.
+// That is all that these two ask for.
 void nvshmem_fence() {}
-void nvshmemx_quiet_on_stream(isomem_stream_t /*stream*/) {}
 void nvshmemx_flush_on_stream(isomem_stream_t /*stream*/) {}

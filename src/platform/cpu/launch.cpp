@@ -38,7 +38,7 @@ std::size_t most_resident(dim3 block) {
 platform::Binder binder_of(const void* address, platform::Binder binder = nullptr) {
   static std::mutex mutex;
   static std::map<const void*, platform::Binder> binders;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   if (binder) binders[address] = std::move(binder);
   return binders[address];
 }

@@ -84,10 +84,10 @@ class SoftwareMulticast : public Multicast {
       shadow.mappings.push_back(
           memory.map(shadow.range.get() + binding.member * bytes_ + binding.offset));
     }
-    const std::lock_guard lock(shadows().mutex);
+    const std::scoped_lock lock(shadows().mutex);
     shadows().by_address.emplace(address, std::move(shadow));
     return {address, [](const char* mapped) {
-              const std::lock_guard unmapping(shadows().mutex);
+              const std::scoped_lock unmapping(shadows().mutex);
               shadows().by_address.erase(mapped);
             }};
   }

@@ -13,7 +13,7 @@ namespace isomem::platform {
 class PooledStack {
  public:
   static boost::context::stack_context allocate() {
-    const std::lock_guard lock(pool().mutex);
+    const std::scoped_lock lock(pool().mutex);
     auto& spare = pool().spare;
     if (spare.empty()) return boost::context::protected_fixedsize_stack(kStackBytes).allocate();
     const boost::context::stack_context stack = spare.back();
@@ -22,7 +22,7 @@ class PooledStack {
   }
 
   static void deallocate(const boost::context::stack_context& stack) {
-    const std::lock_guard lock(pool().mutex);
+    const std::scoped_lock lock(pool().mutex);
     pool().spare.push_back(stack);
   }
 

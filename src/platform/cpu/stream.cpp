@@ -18,7 +18,7 @@ void isomem_cpu_stream::enqueue(Task task) {
     taker_(std::move(task));
     return;
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   tasks_.push_back(std::move(task));
   changed_.notify_all();
 }
@@ -30,7 +30,7 @@ void isomem_cpu_stream::wait() {
 }
 
 bool isomem_cpu_stream::idle() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return tasks_.empty();
 }
 
@@ -73,13 +73,13 @@ isomem_cpu_stream& platform::resolve(isomem_stream_t stream) {
 }
 
 Stream create_stream() {
-  const std::lock_guard lock(streams().mutex);
+  const std::scoped_lock lock(streams().mutex);
   return streams().all.emplace_back(std::make_shared<isomem_cpu_stream>()).get();
 }
 
 void destroy_stream(Stream stream) {
   synchronize(stream);
-  const std::lock_guard lock(streams().mutex);
+  const std::scoped_lock lock(streams().mutex);
   std::erase_if(streams().all, [stream](const auto& held) { return held.get() == stream; });
 }
 

@@ -21,7 +21,7 @@ class StateCopies {
 
   // Returns false if there is a state, but the copy cannot be found yet.
   bool attach(const void* owner, Locator locator) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     Copy copy{std::move(locator), nullptr};
     if (device_ != nullptr) device_->use([&] { fill(copy); });
     copies_[owner] = copy;
@@ -29,19 +29,19 @@ class StateCopies {
   }
 
   void detach(const void* owner) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     copies_.erase(owner);
   }
 
   void publish(Device& device, const DeviceState& state) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     device_ = &device;
     state_ = state;
     for (auto& [owner, copy] : copies_) fill(copy);
   }
 
   void withdraw() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     state_ = {};
     for (auto& [owner, copy] : copies_) {
       if (copy.address != nullptr) fill(copy);

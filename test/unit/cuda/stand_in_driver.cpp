@@ -41,7 +41,7 @@ class Call {
 
  private:
   const char* name_;
-  std::lock_guard<std::recursive_mutex> lock_;
+  std::scoped_lock<std::recursive_mutex> lock_;
 };
 
 StandIn::Object& object_of(Handle handle) { return state->objects.at(state->handles.at(handle)); }
@@ -224,7 +224,7 @@ const isomem::platform::Driver& StandIn::driver() {
 }
 
 bool StandIn::is_complete_multicast(CUdeviceptr address, CUdevice device) {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   const auto& [base, mapping] = *std::prev(mappings.upper_bound(address));
   const Object& object = objects.at(mapping.object);
   std::size_t bound = 0;

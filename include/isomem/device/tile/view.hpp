@@ -70,7 +70,7 @@ struct Pair {
 
 template <class Tuple>
 ISOMEM_DEVICE Pair oriented(const Tuple& tuple, int contiguous, int64_t absent) {
-  constexpr size_t kRank = stdx::tuple_size<Tuple>::value;
+  constexpr size_t kRank = stdx::tuple_size_v<Tuple>;
   static_assert(kRank == 1 || kRank == 2, "a tile has one or two dimensions");
   const int64_t first = value_of(stdx::get<0>(tuple));
   const int64_t last = value_of(stdx::get<kRank - 1>(tuple));
