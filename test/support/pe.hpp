@@ -80,6 +80,7 @@ class KernelChecks {
   KernelChecks() = default;
   KernelChecks(const KernelChecks&) = delete;
   KernelChecks& operator=(const KernelChecks&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): if the device has failed, the job may as well end
   ~KernelChecks() { EXPECT_EQ(line_.front(), 0) << "a kernel's check failed on that line"; }
 
   Handle handle() const { return {line_.data()}; }

@@ -36,6 +36,7 @@ inline std::shared_ptr<void> shareable_memory(size_t bytes) {
   EXPECT_DRIVER(cuMemAddressReserve, &base, bytes, 0, 0, 0);
   EXPECT_DRIVER(cuMemMap, base, bytes, 0, handle, 0);
   EXPECT_DRIVER(cuMemSetAccess, base, bytes, &access, 1);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver gives addresses as integers
   return {reinterpret_cast<void*>(base), [=](void* /*address*/) {
             EXPECT_DRIVER(cuMemUnmap, base, bytes);
             EXPECT_DRIVER(cuMemAddressFree, base, bytes);
