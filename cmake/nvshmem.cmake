@@ -21,11 +21,22 @@ file(STRINGS ${version_header} parts REGEX "VENDOR_(MAJOR|MINOR|PATCH)_VERSION")
 list(TRANSFORM parts REPLACE ".* " "")
 list(JOIN parts . nvshmem_version)
 
-# The archive's one member is the shared library. GNU ld links against that, and nvlink skips it.
+# The archive holds the shared library. GNU ld links against that, and device linkers skip it; but
+# the driver's refuses an archive that has no device code at all.
+set(members isomem)
+set(member_files $<TARGET_FILE:isomem>)
+if(ISOMEM_BACKEND_CUDA)
+  file(CONFIGURE OUTPUT placeholder.cu CONTENT "__device__ int isomem_placeholder;\n")
+  add_library(isomem_placeholder OBJECT ${PROJECT_BINARY_DIR}/placeholder.cu)
+  set_target_properties(isomem_placeholder PROPERTIES
+    CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES 80-virtual POSITION_INDEPENDENT_CODE ON)
+  list(APPEND members isomem_placeholder)
+  list(APPEND member_files $<TARGET_OBJECTS:isomem_placeholder>)
+endif()
 set(links ${PROJECT_BINARY_DIR}/nvshmem)
-add_custom_command(OUTPUT ${links}/libnvshmem.a DEPENDS isomem
+add_custom_command(OUTPUT ${links}/libnvshmem.a DEPENDS ${members}
   COMMAND ${CMAKE_COMMAND} -E rm -f ${links}/libnvshmem.a
-  COMMAND ${CMAKE_AR} rcs ${links}/libnvshmem.a $<TARGET_FILE:isomem>)
+  COMMAND ${CMAKE_AR} rcs ${links}/libnvshmem.a ${member_files})
 add_custom_target(isomem_archive ALL DEPENDS ${links}/libnvshmem.a)
 
 file(MAKE_DIRECTORY ${links})

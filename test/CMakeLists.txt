@@ -52,6 +52,7 @@ isomem_add_pe_program(pe_tests
   host/heap_test.cpp
   host/team_test.cpp
   names/atomics_test.cu
+  names/barriers_test.cu
   names/device_rma_test.cu
   names/host_rma_test.cpp
   names/queries_test.cu

@@ -13,18 +13,20 @@ ISOMEM_EXPORT int refuse_launch(const char* call, const char* cause);
 
 }  // namespace isomem
 
-/* These are compiled into the program, since only its own CUDA runtime knows its kernels. */
+/* Each file has its own copy of these: only the CUDA runtime that it is linked with knows its
+ * kernels. */
 
-inline int nvshmemx_collective_launch_query_gridsize(const void* func, dim3 block, void** /*args*/,
-                                                     size_t shared_bytes, int* gridsize) {
+static inline int nvshmemx_collective_launch_query_gridsize(const void* func, dim3 block,
+                                                            void** /*args*/, size_t shared_bytes,
+                                                            int* gridsize) {
   const char* const failure =
       gridsize == nullptr ? "the pointer for the result is null"
                           : isomem::platform::resident_blocks(func, block, shared_bytes, gridsize);
   return failure == nullptr ? 0 : isomem::refuse_launch(__func__, failure);
 }
 
-inline int nvshmemx_collective_launch(const void* func, dim3 grid, dim3 block, void** args,
-                                      size_t shared_bytes, isomem_stream_t stream) {
+static inline int nvshmemx_collective_launch(const void* func, dim3 grid, dim3 block, void** args,
+                                             size_t shared_bytes, isomem_stream_t stream) {
   int resident = 0;
   const char* failure = isomem::platform::resident_blocks(func, block, shared_bytes, &resident);
   if (failure != nullptr) return isomem::refuse_launch(__func__, failure);

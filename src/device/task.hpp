@@ -2,13 +2,15 @@
 #pragma once
 
 #include "device/kernels.hpp"
+#include "isomem/device/copy_reduce.hpp"
 #include "isomem/device/group.hpp"
 #include "platform/own_kernels.hpp"
 #include "platform/work.hpp"
 
 namespace isomem::kernels {
 
-using Block = stdx::conditional_t<platform::kOwnBlockThreads == 1, device::Thread, device::Block>;
+struct Block : stdx::conditional_t<platform::kOwnBlockThreads == 1, device::Thread, device::Block> {
+};
 
 template <class Task>
 __global__ void __launch_bounds__(platform::kOwnBlockThreads, platform::kOwnBlocksPerMultiprocessor)
@@ -37,3 +39,6 @@ void start_ahead(const Task& task, isomem_stream_t stream, unsigned blocks, unsi
 }
 
 }  // namespace isomem::kernels
+
+template <>
+inline constexpr bool isomem::device::kHasLaunchBounds<isomem::kernels::Block> = true;

@@ -40,7 +40,8 @@ void mpi_communicator() {
   choose_device(rank);
   nvshmemx_init_attr_t attr;
   std::memset(&attr, 0x5a, sizeof attr);
-  attr.mpi_comm = static_cast<void*>(&half);
+  REQUIRE(nvshmemx_set_attr_mpi_comm_args(static_cast<void*>(&half), nullptr) == -1);
+  REQUIRE(nvshmemx_set_attr_mpi_comm_args(static_cast<void*>(&half), &attr) == 0);
   REQUIRE(nvshmemx_init_attr(NVSHMEMX_INIT_WITH_MPI_COMM, &attr) == 0);
   REQUIRE(nvshmemx_init_status() >= NVSHMEM_STATUS_IS_INITIALIZED);
   MPI_Comm_rank(half, &rank);
@@ -266,7 +267,11 @@ void first_call_captured() {
 
 void device_first() {
   choose_device(0);
-  nvshmem_init();
+  int provided = -1;
+  int queried = -1;
+  REQUIRE(nvshmem_init_thread(NVSHMEM_THREAD_MULTIPLE, &provided) == 0);
+  nvshmem_query_thread(&queried);
+  REQUIRE(provided == NVSHMEM_THREAD_SERIALIZED && queried == provided);
   std::printf("status %d\n", nvshmemx_init_status());
   nvshmem_finalize();
 }

@@ -196,12 +196,12 @@ void cycle(int times) {
   meet();
 }
 
-// Allocators keep a little in caches, so the bounds on bytes are those of a small leak in each
-// cycle.
+// The first cycles fill the allocators' and the driver's caches. The bounds are those of the
+// smallest leak in each cycle.
 void many_cycles() {
   REQUIRE(fork_pes(2, [] {
     constexpr int kCycles = 200;
-    cycle(10);
+    cycle(kCycles);
     const Holdings before;
     cycle(kCycles);
     const Holdings after;

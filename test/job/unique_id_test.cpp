@@ -38,7 +38,7 @@ TEST(UniqueId, ListensWhereItIsToldTo) {
 }
 
 TEST(UniqueId, TwoHundredCyclesLeakNothing) {
-  const Outcome outcome = forked("many_cycles");
+  const Outcome outcome = forked("many_cycles", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0");
   EXPECT_TRUE(succeeds(outcome, "grew by 0 descriptors"));
   std::cout << outcome.output;
 }

@@ -46,7 +46,9 @@ COLLECTIVE(xor_words, nvshmemx_uint64_xor_reducescatter_warp, uint64_t, )
 COLLECTIVE(maxloc, nvshmemx_double2_maxloc_reduce_block, double2, )
 COLLECTIVE(broadcast, nvshmemx_broadcastmem_block, char, AND_ROOT)
 COLLECTIVE(fcollect, nvshmemx_short_fcollect_warp, short, )
-COLLECTIVE(alltoall, nvshmemx_double_alltoall_block, double, )
+COLLECTIVE(sum_half_alone, nvshmem_half_sum_reducescatter, half, )
+COLLECTIVE(alltoall_in_warp, nvshmemx_float_alltoall_warp, float, )
+COLLECTIVE(alltoall, nvshmemx_alltoallmem_block, char, )
 
 __global__ void strided(int* to, const int* from, ptrdiff_t stride, size_t count, int pe) {
   nvshmemx_int_iput_block(to, from, stride, pe, count, pe);

@@ -12,7 +12,9 @@
 namespace isomem::device {
 
 // Each kernel says how it combines and accesses data, and how many loads a thread keeps in flight.
-// Those must leave a user's kernel within 64 registers.
+// Those must leave a user's kernel within 64 registers. Where launch bounds see to that, more fit.
+template <class Group>
+inline constexpr bool kHasLaunchBounds = false;
 
 struct Copying : Unchanged {
   template <class From, class To>
@@ -26,16 +28,17 @@ struct Copying : Unchanged {
                                                         from, to);
   }
 
-  // Half as many loads do for a copy to many places, which is bound by its stores, and for a block
+  // Half as many loads do for a copy to a team, which is bound by its stores, and for a block
   // large enough to keep its multiprocessor busy: then the first stores leave sooner. A copy of
   // rows has no registers for more.
   template <class Group, class Region, class From, class To>
   ISOMEM_DEVICE static void body(Group group, Peel<Region> peel, From from, To to) {
-    constexpr bool kCanGoDeep = kIsRun<Region> && !kIsOnMembers<To>;
-    using Access = stdx::conditional_t<kIsOnMembers<To>, PassingOnAccess, AlignedAccess<Pack>>;
+    constexpr bool kCanGoDeep = platform::kIssuesInOrder && kIsRun<Region> && !kIsOnTeam<To>;
+    using Access = stdx::conditional_t<kIsOnTeam<To>, PassingOnAccess, AlignedAccess<Pack>>;
     if (peel.shifted()) {
-      sweep<Copying, InFlight<kIsRun<Region> ? 4 : 2, 1>>(group, ShiftedAccess{}, peel.body(), from,
-                                                          to);
+      constexpr int kCellsOfARun = kIsOnTeam<To> ? 3 : 4;
+      sweep<Copying, InFlight<kIsRun<Region> ? kCellsOfARun : 2, 1>>(group, ShiftedAccess{},
+                                                                     peel.body(), from, to);
     } else if (kCanGoDeep && (Group::kTypicalSize <= platform::kWarpSize || group.size() < 512)) {
       sweep<Copying, InFlight<8, 1>>(group, Access{}, peel.body(), from, to);
     } else {
@@ -55,7 +58,8 @@ struct Reducing {
 
   template <class Group, class Region, class From, class To>
   ISOMEM_DEVICE static void edges(Group group, Peel<Region> peel, From from, To to) {
-    using Loads = InFlight<sizeof(T) <= 2 ? 2 : 1, 4>;
+    using Loads =
+        stdx::conditional_t<sizeof(T) <= 2 && !kIsRun<Region>, InFlight<2, 3>, InFlight<1, 4>>;
     sweep<Reducing, Loads>(group, AlignedAccess<Word<sizeof(T)>>{}, peel.edges(sizeof(T)), from,
                            to);
   }
@@ -64,7 +68,8 @@ struct Reducing {
   template <class Group, class Region, class From, class To>
   ISOMEM_DEVICE static void body(Group group, Peel<Region> peel, From from, To to) {
     if (peel.shifted()) {
-      sweep<Reducing, InFlight<1, 2>>(group, ShiftedAccess{}, peel.body(), from, to);
+      constexpr int kCells = kHasLaunchBounds<Group> && sizeof(T) >= 4 ? 2 : 1;
+      sweep<Reducing, InFlight<kCells, 2>>(group, ShiftedAccess{}, peel.body(), from, to);
     } else if (from.count() == 2) {
       sweep<Reducing, InFlight<2, 2>>(group, StreamingAccess{}, peel.body(), FirstTwo<From>{from},
                                       to);

@@ -61,15 +61,16 @@ class Mailbox {
   // Waits for all of these letters at once.
   template <int kCount>
   ISOMEM_DEVICE void receive(const Spot (&from)[kCount], Payload (&payloads)[kCount]) const {
-    for (Vigil vigil;; vigil.pause(team_, [&] { return a_missing_sender(from); })) {
-      unsigned differences = 0;
+    for (Vigil vigil;;) {
+      int missing = kNobody;
       ISOMEM_UNROLL
       for (int i = 0; i < kCount; ++i) {
         const Letter letter = look(from[i]);
-        differences |= staleness(letter);
+        if (is_stale(letter)) missing = from[i].member;
         payloads[i] = open(letter);
       }
-      if (differences >> kLengthBits == 0) return;
+      if (missing == kNobody) return;
+      vigil.pause(team_, missing);
     }
   }
 
@@ -108,6 +109,7 @@ class Mailbox {
   static constexpr unsigned kEpochs = 1U << 16;
   static constexpr unsigned kLengthBits = 4;
   static constexpr int kAtOnce = 4;
+  static constexpr int kNobody = -1;
 
   // A tag is this with the payload's length in its low bits. It is never that of cleared memory.
   ISOMEM_DEVICE unsigned this_tag() const { return (epoch_ + 1) << kLengthBits; }
@@ -124,19 +126,10 @@ class Mailbox {
     return platform::load_relaxed(buffer(team_.slot()) + (from.member * spacing_ + from.index));
   }
 
-  // If none is missing any more, the caller's own rank.
-  template <int kCount>
-  ISOMEM_DEVICE int a_missing_sender(const Spot (&from)[kCount]) const {
-    ISOMEM_UNROLL
-    for (const Spot spot : from) {
-      if (staleness(look(spot)) >> kLengthBits != 0) return spot.member;
-    }
-    return team_.rank();
-  }
-
-  // Above the length, zero for a letter of this exchange.
-  ISOMEM_DEVICE unsigned staleness(Letter letter) const {
-    return (tag_of(letter.word[0]) ^ this_tag()) | (tag_of(letter.word[1]) ^ this_tag());
+  ISOMEM_DEVICE bool is_stale(Letter letter) const {
+    return ((tag_of(letter.word[0]) ^ this_tag()) | (tag_of(letter.word[1]) ^ this_tag())) >>
+               kLengthBits !=
+           0;
   }
 
   ISOMEM_DEVICE Letter seal(Payload payload) const {

@@ -33,6 +33,12 @@ inline constexpr bool kIsOnMembers = false;
 template <class Byte>
 inline constexpr bool kIsOnMembers<OnMembers<Byte>> = true;
 
+// One member's copy, in a loop over all.
+struct OnMember : At<char> {};
+
+template <class Places>
+inline constexpr bool kIsOnTeam = kIsOnMembers<Places> || stdx::is_same_v<Places, OnMember>;
+
 // Places of which there are known to be two.
 template <class Places>
 struct FirstTwo : Places {
@@ -47,6 +53,10 @@ ISOMEM_DEVICE At<Byte> at(Byte* address) {
 template <class Byte>
 ISOMEM_DEVICE OnMembers<Byte> on_members(Team team, Byte* address) {
   return {address, team};
+}
+
+ISOMEM_DEVICE OnMember on_member(Team team, int rank, char* address) {
+  return {{on_pe(address, team.pe(rank))}};
 }
 
 template <class Places>

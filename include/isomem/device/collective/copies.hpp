@@ -76,8 +76,7 @@ struct Gather {
       ISOMEM_NO_UNROLL
       for (int turn = team.rank(); turn < team.rank() + team.size(); ++turn) {
         const int member = turn < team.size() ? turn : turn - team.size();
-        copy(slice.group, slice.run(), at(slice.source(member)),
-             at(on_pe(own_part, team.pe(member))));
+        copy(slice.group, slice.run(), at(slice.source(member)), on_member(team, member, own_part));
       }
     } else {
       copy(slice.group, slice.run(), at(slice.source()), on_members(team, own_part));

@@ -50,7 +50,7 @@ struct ReduceScatterOf {
   // cannot load go by mail whatever their size, all through the first block.
   template <class Group>
   ISOMEM_DEVICE static void run(Slice<Group> slice) {
-    size_t end = slice.range.end;
+    const size_t end = slice.seat.in_annex ? slice.range.end : slice.operands.bytes;
     if (!slice.suits_mail()) {
       const bool loadable = slice.enter_to_load(kPattern, [] {});
       if (loadable) {
@@ -59,7 +59,6 @@ struct ReduceScatterOf {
       }
       slice.leave();
       if (loadable || slice.seat.block != 0) return;
-      end = slice.operands.bytes;
       slice.range.end = lesser(
           end, size_t{kMailboxLetters / static_cast<unsigned>(slice.team.size()) * kPayloadBytes});
     }

@@ -21,6 +21,7 @@
 namespace isomem::platform {
 
 inline constexpr unsigned kWarpSize = 32;
+inline constexpr bool kIssuesInOrder = false;
 
 ISOMEM_EXPORT extern DeviceState process_state;
 

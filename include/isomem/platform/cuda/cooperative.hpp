@@ -5,14 +5,14 @@
 namespace isomem {  // NOLINT(modernize-concat-nested-namespaces): C++11
 namespace platform {
 
-inline const char* cause_of(cudaError_t result) {
+static inline const char* cause_of(cudaError_t result) {
   if (result == cudaSuccess) return nullptr;
   cudaGetLastError();
   return cudaGetErrorString(result);
 }
 
-inline const char* resident_blocks(const void* kernel, dim3 block, size_t shared_bytes,
-                                   int* blocks) {
+static inline const char* resident_blocks(const void* kernel, dim3 block, size_t shared_bytes,
+                                          int* blocks) {
   const auto threads = static_cast<int>(block.x * block.y * block.z);
   int device = 0;
   int multiprocessors = 0;
@@ -26,8 +26,9 @@ inline const char* resident_blocks(const void* kernel, dim3 block, size_t shared
   return cause_of(result);
 }
 
-inline const char* launch_together(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                                   size_t shared_bytes, isomem_stream_t stream) {
+static inline const char* launch_together(const void* kernel, dim3 grid, dim3 block,
+                                          void** arguments, size_t shared_bytes,
+                                          isomem_stream_t stream) {
   return cause_of(
       cudaLaunchCooperativeKernel(kernel, grid, block, arguments, shared_bytes, stream));
 }

@@ -21,6 +21,9 @@ namespace isomem::platform {
 
 inline constexpr unsigned kWarpSize = 32;
 
+// A thread has only those loads in flight that its code issues before it uses one.
+inline constexpr bool kIssuesInOrder = true;
+
 ISOMEM_DEVICE const DeviceState& state() { return isomem_device_state; }
 
 // Only keeps the compiler from moving accesses across it.

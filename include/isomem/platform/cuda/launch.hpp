@@ -11,6 +11,9 @@ namespace isomem {
 using Stream = isomem_stream_t;
 using bfloat16 = isomem_bfloat16_t;
 
+// What takes a kernel is static: a kernel is known only to the CUDA runtime that its own library
+// was linked with, so two libraries must not share one copy of such a function.
+
 namespace platform {
 
 inline void check(cudaError_t result, const char* call) {
@@ -21,7 +24,7 @@ inline void check(cudaError_t result, const char* call) {
 
 // CUDA loads a kernel at its first launch, which can deadlock behind one that is spinning.
 template <class... Parameters>
-void preload(void (*kernel)(Parameters...)) {
+static void preload(void (*kernel)(Parameters...)) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)), "load a kernel");
 }
@@ -88,8 +91,8 @@ inline void* allocate_local(size_t bytes) {
 inline void free_local(void* pointer) { platform::check(cudaFree(pointer), "cudaFree"); }
 
 template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared_bytes,
-            Stream stream, const Arguments&... arguments) {
+static void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared_bytes,
+                   Stream stream, const Arguments&... arguments) {
   const cudaLaunchConfig_t config{grid, block, shared_bytes, stream, nullptr, 0};
   platform::check(cudaLaunchKernelEx(&config, kernel, arguments...), "kernel launch");
 }
