@@ -44,7 +44,7 @@ need() {
 configure() {
   local backend=$1
   shift
-  local packages=(g++=g++ cmake=cmake ninja-build=ninja pkgconf=pkg-config openmpi-bin=mpirun
+  local packages=(g++=g++ cmake=cmake ninja-build=ninja pkgconf=pkg-config git=git openmpi-bin=mpirun
     libopenmpi-dev=mpicc libfmt-dev=include/fmt/core.h libcli11-dev=include/CLI/CLI.hpp
     libgtest-dev=include/gtest/gtest.h)
   case $backend in

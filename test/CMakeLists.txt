@@ -107,6 +107,12 @@ endforeach()
 isomem_add_test(jobs COMMAND job_tests)
 
 # What compilers make of the headers and of an installation.
+list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE vendor_includes)
+foreach(compiler gcc clang-19)
+  isomem_add_test(headers.${compiler} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolchain/headers.sh
+    ${compiler} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_BINARY_DIR}/include ${vendor_includes}
+    $<TARGET_FILE:isomem> -Wl,-rpath,$<TARGET_FILE_DIR:isomem>)
+endforeach()
 foreach(check install package fetch)
   isomem_add_test(${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolchain/${check}.sh
     ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${ISOMEM_BACKEND})

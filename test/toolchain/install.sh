@@ -5,30 +5,10 @@ source "$(dirname "$0")/common.sh"
 cmake --install "$build_dir" --prefix first >/dev/null
 mv first moved
 export PKG_CONFIG_PATH=$work/moved/lib/pkgconfig LD_LIBRARY_PATH=$work/moved/lib:${LD_LIBRARY_PATH:-}
-read -ra includes < <(pkg-config --cflags isomem | sed 's| -I| -isystem |g')
 read -ra flags < <(pkg-config --cflags --libs isomem)
 
 moved/bin/nvshmem-info -a | grep -x 'NVSHMEM_MAX_TEAMS=1024'
 grep -x '#define NVSHMEM_VENDOR_MINOR_VERSION 5' moved/include/non_abi/nvshmem_version.h
-
-echo 'int main(void) {
-  nvshmemx_init_attr_t attr = NVSHMEMX_INIT_ATTR_INITIALIZER;
-  void (*put)(int*, const int*, size_t, int) = nvshmem_int_put;
-  return nvshmemx_init_status() + attr.args.cuda_device_id + 1 + (int)nvshmem_error + !put;
-}' >host.c
-strict=(-Wall -Wextra -Werror "${includes[@]}")
-for compiler in "gcc -std=c99" "g++ -x c++ -std=c++11" "clang-19 -std=c11" "clang++-19 -x c++ -std=c++11" \
-  "clang++-19 -x c++ -std=c++20"; do
-  for header in nvshmem.h nvshmemx.h; do
-    $compiler "${strict[@]}" -include $header host.c -Lmoved/lib -lnvshmem_host -o host
-    ./host
-  done
-done
-for header in nvshmem_host.h host/nvshmem_api.h host/nvshmemx_api.h device_host/nvshmem_common.cuh; do
-  gcc "${strict[@]}" -include $header -fsyntax-only host.c
-done
-echo 'nvshmemx_init_attr_t attr; int version = NVSHMEM_VENDOR_VERSION;' | gcc "${strict[@]}" \
-  -include device_host/nvshmem_types.h -include non_abi/nvshmem_version.h -fsyntax-only -x c -
 
 if [[ $backend == cuda ]]; then
   compile=(nvcc -arch=sm_80) link=(nvcc -arch=sm_80 -rdc=true)
@@ -39,7 +19,7 @@ else
 fi
 echo '#include <device_host/nvshmem_tensor.h>
 nvshmemx::shape<ConstInt<1>> shape;' >host.cu
-cat host.c >>host.cu
+cat "$source_dir/test/toolchain/host.c" >>host.cu
 "${compile[@]}" -DNVSHMEM_HOSTLIB_ONLY -include nvshmem_host.h host.cu "${flags[@]}" -o host
 ./host
 

@@ -2,6 +2,8 @@
 # Makes the Debian package and the tarball, and runs the main job from an outside project with them.
 source "$(dirname "$0")/common.sh"
 
+command -v dpkg-shlibdeps >/dev/null || { echo "Skipped: Debian's tools are missing." && exit 77; }
+
 cpack --config "$build_dir/CPackConfig.cmake" -B packages
 dpkg-deb --field packages/*.deb Depends | grep libc6
 dpkg-deb --extract packages/*.deb deb
