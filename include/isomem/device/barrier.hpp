@@ -133,7 +133,7 @@ class Barrier {
       uint64_t heard = platform::load_relaxed(&lane.heard);
       for (Vigil vigil; static_cast<int64_t>(heard - (said & fields)) < 0;
            heard = platform::load_relaxed(&lane.heard)) {
-        vigil.pause(team_, member);
+        vigil.pause(team_, [member] { return member; });
       }
       hear(said, heard);
     });

@@ -22,16 +22,13 @@ template <class Group>
 class Mailbox {
  public:
   // Beyond a few letters a thread, two barriers and a direct transfer are faster.
-  ISOMEM_DEVICE static bool is_quick(Team team, size_t letters_to_each) {
-    constexpr unsigned kMost = 16 * (Group::kTypicalSize + 2);
-    return letters_to_each - 1 < kMost &&
-           static_cast<unsigned>(letters_to_each) * team.size() <= kMost;
+  ISOMEM_DEVICE static bool is_quick(size_t letters) {
+    return letters > 0 && letters <= 4 * (Group::kTypicalSize + 1);
   }
 
   // For an exchange in which every member sends that many.
   ISOMEM_DEVICE static bool suits(Team team, size_t letters) {
-    return is_quick(team, letters) &&
-           static_cast<unsigned>(letters) * team.size() <= kMailboxLetters;
+    return is_quick(letters) && static_cast<unsigned>(letters) * team.size() <= kMailboxLetters;
   }
 
   // Letter i of member m lies at m * `spacing` + i. All members must give the same spacing.
@@ -62,15 +59,23 @@ class Mailbox {
   template <int kCount>
   ISOMEM_DEVICE void receive(const Spot (&from)[kCount], Payload (&payloads)[kCount]) const {
     for (Vigil vigil;;) {
-      int missing = kNobody;
+      unsigned differences[kCount];
+      unsigned all = 0;
       ISOMEM_UNROLL
       for (int i = 0; i < kCount; ++i) {
         const Letter letter = look(from[i]);
-        if (is_stale(letter)) missing = from[i].member;
+        differences[i] = difference_from_this_tag(letter);
+        all |= differences[i];
         payloads[i] = open(letter);
       }
-      if (missing == kNobody) return;
-      vigil.pause(team_, missing);
+      if (all >> kLengthBits == 0) return;
+      vigil.pause(team_, [&] {
+        int missing = from[0].member;
+        ISOMEM_UNROLL
+        for (int i = 1; i < kCount; ++i)
+          missing = differences[i] >> kLengthBits != 0 ? from[i].member : missing;
+        return missing;
+      });
     }
   }
 
@@ -109,7 +114,6 @@ class Mailbox {
   static constexpr unsigned kEpochs = 1U << 16;
   static constexpr unsigned kLengthBits = 4;
   static constexpr int kAtOnce = 4;
-  static constexpr int kNobody = -1;
 
   // A tag is this with the payload's length in its low bits. It is never that of cleared memory.
   ISOMEM_DEVICE unsigned this_tag() const { return (epoch_ + 1) << kLengthBits; }
@@ -126,10 +130,9 @@ class Mailbox {
     return platform::load_relaxed(buffer(team_.slot()) + (from.member * spacing_ + from.index));
   }
 
-  ISOMEM_DEVICE bool is_stale(Letter letter) const {
-    return ((tag_of(letter.word[0]) ^ this_tag()) | (tag_of(letter.word[1]) ^ this_tag())) >>
-               kLengthBits !=
-           0;
+  // Above the length, zero for a letter of this exchange.
+  ISOMEM_DEVICE unsigned difference_from_this_tag(Letter letter) const {
+    return (tag_of(letter.word[0]) ^ this_tag()) | (tag_of(letter.word[1]) ^ this_tag());
   }
 
   ISOMEM_DEVICE Letter seal(Payload payload) const {

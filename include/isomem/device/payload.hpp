@@ -13,10 +13,6 @@ struct Payload {
 
 inline constexpr unsigned kPayloadBytes = sizeof(Payload::bits);
 
-// Narrow elements go four bytes at a time where they can. Eight would need a branch more.
-template <size_t kElementBytes>
-using Widened = Word < kElementBytes<4 ? 4 : kElementBytes>;
-
 template <class Part>
 ISOMEM_DEVICE uint64_t read_parts(const char* address, unsigned bytes) {
   Array<Part, uint64_t> parts{};
@@ -36,18 +32,25 @@ ISOMEM_DEVICE void write_parts(char* address, Payload payload) {
   }
 }
 
+// Whether the bytes can be accessed in parts of that size.
+ISOMEM_DEVICE bool goes_in(unsigned part_bytes, const char* address, unsigned bytes) {
+  return (address_of(address) | bytes) % part_bytes == 0;
+}
+
 template <size_t kElementBytes>
 ISOMEM_DEVICE Payload read_payload(const char* address, unsigned bytes) {
-  const bool words = kElementBytes >= 4 || usually((address_of(address) | bytes) % 4 == 0);
-  return {words ? read_parts<Widened<kElementBytes>>(address, bytes)
-                : read_parts<Word<kElementBytes>>(address, bytes),
-          bytes};
+  if (usually(goes_in(8, address, bytes))) return {read_parts<uint64_t>(address, bytes), bytes};
+  if (kElementBytes < 4 && goes_in(4, address, bytes))
+    return {read_parts<uint32_t>(address, bytes), bytes};
+  return {read_parts<Word<kElementBytes>>(address, bytes), bytes};
 }
 
 template <size_t kElementBytes>
 ISOMEM_DEVICE void write_payload(char* address, Payload payload) {
-  if (kElementBytes >= 4 || usually((address_of(address) | payload.bytes) % 4 == 0)) {
-    write_parts<Widened<kElementBytes>>(address, payload);
+  if (usually(goes_in(8, address, payload.bytes))) {
+    write_parts<uint64_t>(address, payload);
+  } else if (kElementBytes < 4 && goes_in(4, address, payload.bytes)) {
+    write_parts<uint32_t>(address, payload);
   } else {
     write_parts<Word<kElementBytes>>(address, payload);
   }

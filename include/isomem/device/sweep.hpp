@@ -80,6 +80,7 @@ struct Batch {
         if (exists(s) && present[c]) loaded[s][c] = access.load(sources[c] + offsets[s]);
       }
     }
+    if constexpr (kSources > 1) platform::issue_loads();
     ISOMEM_UNROLL
     for (int s = 0; s < kSources; ++s) {
       if (!exists(s)) break;

@@ -7,10 +7,12 @@ namespace isomem::device {
 // Paces a loop that polls for a member of a team, and ends the job if that member has exited.
 class Vigil {
  public:
-  ISOMEM_DEVICE void pause(Team team, int awaited_rank) {
+  // awaited() gives the member's rank. It is asked only now and then.
+  template <class Awaited>
+  ISOMEM_DEVICE void pause(Team team, Awaited awaited) {
     platform::relax();
-    if (++polls_ % kPollsBetweenLooks != 0) return;
-    const int pe = team.slot().pes[awaited_rank];
+    if (usually(++polls_ % kPollsBetweenLooks != 0)) return;
+    const int pe = team.slot().pes[awaited()];
     const bool exited = (platform::load_relaxed(platform::state().exited_pes) >> pe & 1) != 0;
     // At the first look, its last word may have come just after the last poll.
     Call{"collective"}.require(!exited || polls_ == kPollsBetweenLooks, FaultKind::kPeerExited, pe);

@@ -13,9 +13,7 @@ struct Broadcast {
   template <class Group>
   ISOMEM_DEVICE static void run(const Slice<Group>& slice) {
     const Team team = slice.team;
-    const bool fits = slice.letters() <= kMailboxLetters - 2 * team.size();
-    if (slice.seat.in_annex ||
-        (slice.seat.blocks == 1 && fits && Mailbox<Group>::is_quick(team, slice.letters()))) {
+    if (suits_mail(slice)) {
       by_mail(slice);
       return;
     }
@@ -29,6 +27,17 @@ struct Broadcast {
   }
 
  private:
+  // The root alone sends, so it can fill the mailbox, if that takes it only a few stores a thread.
+  template <class Group>
+  ISOMEM_DEVICE static bool suits_mail(const Slice<Group>& slice) {
+    const auto letters = static_cast<unsigned>(slice.letters());
+    const unsigned members = slice.team.size();
+    return slice.seat.in_annex ||
+           (slice.seat.blocks == 1 && Mailbox<Group>::is_quick(slice.letters()) &&
+            letters * members <= 16 * (Group::kTypicalSize + 4) &&
+            letters + 2 * members <= kMailboxLetters);
+  }
+
   // Every member sends the one empty letter that an exchange needs, so the root's data has nearly
   // the whole mailbox, behind those.
   template <class Group>

@@ -28,6 +28,8 @@ void store(char* address, Unit value) {
   memcpy(aligned_for<Unit>(address), &value, sizeof value);
 }
 
+inline void issue_loads() {}
+
 inline Pack load_streaming(const char* address) { return load<Pack>(address); }
 inline void store_streaming(char* address, Pack pack) { store(address, pack); }
 

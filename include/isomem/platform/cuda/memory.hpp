@@ -36,6 +36,10 @@ ISOMEM_DEVICE void store_streaming(char* address, Pack pack) {
                : "memory");
 }
 
+// Keeps the assembler from saving registers by putting an earlier load behind the use of another.
+// It waits for no thread.
+ISOMEM_DEVICE void issue_loads() { __syncwarp(__activemask()); }
+
 #define ISOMEM_RELAXED_ACCESS(Word, Register, bits, constraint)        \
   ISOMEM_DEVICE Word load_relaxed(const Word* address) {               \
     Register value = 0;                                                \
