@@ -51,7 +51,7 @@ __global__ void visit_all(size_t count, Visit visit) {
 template <class Visit>
 void on_device(size_t count, Visit visit) {
   // Only a GPU gains from many threads.
-  const unsigned width = isomem::multiprocessor_count() > 8 ? 256 : 1;
+  const unsigned width = isomem::kOnGpu ? 256 : 1;
   isomem::launch(visit_all<Visit>, width, width, 0, nullptr, count, visit);
 }
 

@@ -38,6 +38,8 @@ class Sweep {
         ->check(CLI::PositiveNumber);
     app.add_option("--max-bytes", most_bytes)->transform(size);
     app.add_option("--factor", factor_, "From one size to the next")->check(CLI::Range(1.01, 1e9));
+    app.add_option("--multiple", multiple_, "Of elements in each part; 1 leaves sizes ragged")
+        ->check(CLI::Range(1, 1 << 20));
     add_choice(app, "--operation", operations);
     add_choice(app, "--type", types);
     add_choice(app, "--scope", kScopeNames);
@@ -53,8 +55,9 @@ class Sweep {
            wants("--scope", name_of(scope));
   }
 
-  // Each a nonzero multiple of `unit`.
+  // Each a nonzero multiple of `unit`, the bytes for one element in every part.
   std::set<size_t> sizes(size_t unit) const {
+    unit *= multiple_;
     std::set<size_t> all;
     auto bytes = static_cast<double>(least_);
     while (bytes <= static_cast<double>(most_bytes)) {
@@ -128,6 +131,7 @@ class Sweep {
   }
 
   size_t least_ = 4;
+  size_t multiple_ = 1;
   double factor_ = 4;
   unsigned threads_ = 256;
   bool graph_ = false;

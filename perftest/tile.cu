@@ -13,7 +13,7 @@ using Tile =
 struct Problem {
   int rows = 4096;
   int columns = 4096;
-  int tile_rows = 128;
+  int tile_rows = 0;
   int tile_columns = 256;
   bfloat16* src = nullptr;
   bfloat16* dst = nullptr;
@@ -180,6 +180,7 @@ int balanced_grid(const Problem& p, int threads) {
 
 void run(Options options) {
   Problem& p = options.problem;
+  if (p.tile_rows == 0) p.tile_rows = 64 * nvshmem_n_pes();
   if (options.blocks == 0) options.blocks = balanced_grid(p, options.threads);
   std::vector<nvshmem_team_t> handles(options.blocks);
   for (nvshmem_team_t& team : handles) {
@@ -218,7 +219,8 @@ int main(int argc, char** argv) {
     const CLI::Range extent(1, 1 << 20);
     app.add_option("--rows", options.problem.rows)->check(extent);
     app.add_option("--columns", options.problem.columns)->check(extent);
-    app.add_option("--tile-rows", options.problem.tile_rows)->check(extent);
+    app.add_option("--tile-rows", options.problem.tile_rows, "0: 64 for each PE")
+        ->check(CLI::Range(0, 1 << 20));
     app.add_option("--tile-columns", options.problem.tile_columns)->check(extent);
     app.add_option("--threads", options.threads)->check(CLI::Range(1, 1024));
     app.add_option("--blocks", options.blocks, "0: as many as are resident")

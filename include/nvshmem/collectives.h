@@ -39,12 +39,56 @@
   ISOMEM_RMA_TYPES(ISOMEM_EXTREMES_OF) \
   ISOMEM_UNROOTED(double2_maxloc_reduce, double2, Reduce<isomem::device::MaxLoc, double2>)
 
-#define ISOMEM_COLLECTIVE(name, parameters, operands, ...)                                     \
-  ISOMEM_EVERYWHERE_ON_DEMAND(                                                                 \
-      int, name, parameters, (team, ISOMEM_LIST operands),                                     \
-      (isomem::device::collective::run<isomem::device::collective::__VA_ARGS__>), #name, team, \
-      ISOMEM_LIST operands)
-ISOMEM_COPY_COLLECTIVES
-ISOMEM_ARITHMETIC_COLLECTIVES
-ISOMEM_EXTREME_COLLECTIVES
+#define ISOMEM_ALL_COLLECTIVES \
+  ISOMEM_COPY_COLLECTIVES ISOMEM_ARITHMETIC_COLLECTIVES ISOMEM_EXTREME_COLLECTIVES
+
+#define ISOMEM_RUN(group, name, operands, ...)                                                 \
+  isomem::device::collective::run<isomem::device::collective::__VA_ARGS__>(group, #name, team, \
+                                                                           ISOMEM_LIST operands)
+
+#if defined(ISOMEM_HAS_DEVICE_CODE) && !defined(ISOMEM_IN_HOST_PASS)
+
+#define ISOMEM_COLLECTIVE(name, parameters, operands, ...) \
+  ISOMEM_HOST_SYMBOL(int, nvshmem_##name, parameters)      \
+  ISOMEM_ON_STREAM(int, name, parameters)                  \
+  ISOMEM_HOST_DEVICE int nvshmem_##name parameters;        \
+  ISOMEM_DEVICE int nvshmemx_##name##_warp parameters;     \
+  ISOMEM_DEVICE int nvshmemx_##name##_block parameters;
+ISOMEM_ALL_COLLECTIVES
 #undef ISOMEM_COLLECTIVE
+
+#define ISOMEM_COLLECTIVE(name, parameters, operands, ...)                                         \
+  friend ISOMEM_HOST_DEVICE int nvshmem_##name parameters {                                        \
+    return ISOMEM_IN_KERNEL_ELSE((ISOMEM_RUN(Thread{}, name, operands, __VA_ARGS__)),              \
+                                 isomem::host_symbol::nvshmem_##name(team, ISOMEM_LIST operands)); \
+  }                                                                                                \
+  friend ISOMEM_DEVICE int nvshmemx_##name##_warp parameters {                                     \
+    return ISOMEM_RUN(Warp{}, name, operands, __VA_ARGS__);                                        \
+  }                                                                                                \
+  friend ISOMEM_DEVICE int nvshmemx_##name##_block parameters {                                    \
+    return ISOMEM_RUN(Block{}, name, operands, __VA_ARGS__);                                       \
+  }
+
+/* A plain inline body has its templates instantiated in every file, which for the reductions takes
+ * seconds. A friend of a class template is an ordinary function too, but is compiled only if used.
+ */
+template <class Thread, class Warp, class Block>
+struct isomem_collectives {
+  ISOMEM_ALL_COLLECTIVES
+};
+static_assert(
+    isomem::stdx::is_empty_v<
+        isomem_collectives<isomem::device::Thread, isomem::device::Warp, isomem::device::Block>>);
+
+#else
+
+#define ISOMEM_COLLECTIVE(name, parameters, operands, ...)               \
+  ISOMEM_EVERYWHERE(int, name, parameters, (team, ISOMEM_LIST operands), \
+                    (ISOMEM_RUN(group, name, operands, __VA_ARGS__)))
+ISOMEM_ALL_COLLECTIVES
+
+#endif
+
+#undef ISOMEM_COLLECTIVE
+#undef ISOMEM_RUN
+#undef ISOMEM_ALL_COLLECTIVES

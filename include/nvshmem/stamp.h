@@ -73,26 +73,22 @@
 
 #ifdef ISOMEM_HAS_DEVICE_CODE
 #include "isomem/device/group.hpp"
+#endif
 
+/* ISOMEM_BOTH is one name for the host and for a thread. The host's half is the library's C symbol.
+ */
+#ifndef ISOMEM_HAS_DEVICE_CODE
+#define ISOMEM_IN_GROUP(Group, Result, name, parameters, call)
+#define ISOMEM_BOTH(Result, name, parameters, arguments, call) ISOMEM_C_API Result name parameters;
+#elif defined(ISOMEM_IN_HOST_PASS)
+#define ISOMEM_IN_GROUP(Group, Result, name, parameters, call) __device__ Result name parameters;
+#define ISOMEM_BOTH(Result, name, parameters, arguments, call) \
+  ISOMEM_C_API __host__ __device__ Result name parameters;
+#else
 #define ISOMEM_IN_GROUP(Group, Result, name, parameters, call) \
   ISOMEM_DEVICE Result name parameters {                       \
     [[maybe_unused]] const isomem::device::Group group{};      \
     return call;                                               \
-  }
-#else
-#define ISOMEM_IN_GROUP(Group, Result, name, parameters, call)
-#endif
-
-/* One name for the host and for a thread. The host's half is the library's C symbol. */
-#ifndef ISOMEM_HAS_DEVICE_CODE
-#define ISOMEM_BOTH(Result, name, parameters, arguments, call) ISOMEM_C_API Result name parameters;
-#elif !defined(ISOMEM_HAS_HOST_CODE)
-#define ISOMEM_BOTH(Result, name, parameters, arguments, call) \
-  ISOMEM_IN_GROUP(Thread, Result, name, parameters, call)
-#else
-#define ISOMEM_HOST_SYMBOL(Result, name, parameters) \
-  namespace isomem::host_symbol {                    \
-  ISOMEM_EXPORT Result name parameters asm(#name);   \
   }
 #define ISOMEM_BOTH(Result, name, parameters, arguments, call)               \
   ISOMEM_HOST_SYMBOL(Result, name, parameters)                               \
@@ -117,37 +113,6 @@
   ISOMEM_BOTH(Result, nvshmem_##name, parameters, arguments, call)   \
   ISOMEM_IN_WARP_AND_BLOCK(Result, name, parameters, call)           \
   ISOMEM_ON_STREAM(Result, name, parameters)
-
-/* The same functions, with bodies that are compiled only if they are used. A plain inline body has
- * its templates instantiated in every file, which for the reductions takes seconds; a friend of a
- * class template is an ordinary function too, but has not. Each calls function(its group, ...). */
-#if defined(ISOMEM_HAS_DEVICE_CODE) && defined(ISOMEM_HAS_HOST_CODE)
-#define ISOMEM_EVERYWHERE_ON_DEMAND(Result, name, parameters, arguments, function, ...) \
-  ISOMEM_HOST_SYMBOL(Result, nvshmem_##name, parameters)                                \
-  ISOMEM_ON_STREAM(Result, name, parameters)                                            \
-  ISOMEM_HOST_DEVICE Result nvshmem_##name parameters;                                  \
-  ISOMEM_DEVICE Result nvshmemx_##name##_warp parameters;                               \
-  ISOMEM_DEVICE Result nvshmemx_##name##_block parameters;                              \
-  template <class Thread, class Warp, class Block>                                      \
-  struct isomem_##name {                                                                \
-    friend ISOMEM_HOST_DEVICE Result nvshmem_##name parameters {                        \
-      return ISOMEM_IN_KERNEL_ELSE((ISOMEM_LIST function(Thread{}, __VA_ARGS__)),       \
-                                   isomem::host_symbol::nvshmem_##name arguments);      \
-    }                                                                                   \
-    friend ISOMEM_DEVICE Result nvshmemx_##name##_warp parameters {                     \
-      return ISOMEM_LIST function(Warp{}, __VA_ARGS__);                                 \
-    }                                                                                   \
-    friend ISOMEM_DEVICE Result nvshmemx_##name##_block parameters {                    \
-      return ISOMEM_LIST function(Block{}, __VA_ARGS__);                                \
-    }                                                                                   \
-  };                                                                                    \
-  static_assert(                                                                        \
-      isomem::stdx::is_empty_v<                                                         \
-          isomem_##name<isomem::device::Thread, isomem::device::Warp, isomem::device::Block>>);
-#else
-#define ISOMEM_EVERYWHERE_ON_DEMAND(Result, name, parameters, arguments, function, ...) \
-  ISOMEM_EVERYWHERE(Result, name, parameters, arguments, (ISOMEM_LIST function(group, __VA_ARGS__)))
-#endif
 
 /* Clang warns of C functions that return a half. Only C++ sees those. */
 #ifdef __clang__

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
-#include <optional>
 
 #include "bootstrap/global_exit.hpp"
 #include "core/error.hpp"
@@ -14,7 +13,7 @@
 namespace isomem {
 namespace {
 
-using Payload = decltype(Message::payload);
+using MessageBytes = decltype(Message::payload);
 using FailureText = ShortText<kMessageBytes>;
 
 std::string_view name_of(Topic topic) {
@@ -69,45 +68,33 @@ std::uint64_t ControlChannel::pes_that_left() const {
 }
 
 void ControlChannel::wait_until_all_have_left() const {
-  const Patience patience;
+  Patience patience;
   for (const int pe : world_) {
     while (!board().pes.at(pe).left) patience.pause();
   }
 }
 
-void ControlChannel::exchange(Members members, Topic topic, std::span<std::byte> results,
-                              const std::function<void(std::byte*)>& step) {
-  Payload payload{};
-  nvshmemx_status status = NVSHMEMX_SUCCESS;
-  std::optional<Error> failure;
-  try {
-    step(payload.data());
-  } catch (const std::exception& mine) {
-    status = status_of(mine);
-    payload = std::bit_cast<Payload>(FailureText(mine.what()));
-    failure = Error(status, "{}", mine.what());
-  }
-
-  const std::size_t bytes_each = results.size() / members.size();
+void ControlChannel::post(Members members, Topic topic, nvshmemx_status status,
+                          std::span<const std::byte> payload) {
   for (const int member : members) {
     const std::uint32_t sequence = ++sequences_[member];
     Message& message = board().messages.at(member).at(pe_).at(sequence % 2);
     message.topic = topic;
     message.status = status;
-    std::copy_n(payload.begin(), failure ? payload.size() : bytes_each, message.payload.begin());
+    std::ranges::copy(payload, message.payload.begin());
     message.sequence.store(sequence, std::memory_order_release);
   }
+}
 
-  auto result = results.begin();
-  for (const int member : members) {
-    const Message& message = await_message(member, topic);
-    result = std::copy_n(message.payload.begin(), bytes_each, result);
-    if (message.status != NVSHMEMX_SUCCESS && !failure) {
-      failure = Error(static_cast<nvshmemx_status>(message.status), "on PE {}: {}", member,
-                      std::bit_cast<FailureText>(message.payload).view());
-    }
-  }
-  if (failure) throw Error(*failure);
+Error ControlChannel::post_failure(Members members, Topic topic, const std::exception& failure) {
+  post(members, topic, status_of(failure),
+       std::bit_cast<MessageBytes>(FailureText(failure.what())));
+  return {status_of(failure), "{}", failure.what()};
+}
+
+Error ControlChannel::failure_of(int member, const Message& message) {
+  return {static_cast<nvshmemx_status>(message.status), "on PE {}: {}", member,
+          std::bit_cast<FailureText>(message.payload).view()};
 }
 
 const Message& ControlChannel::await_message(int from, Topic topic) {
@@ -115,7 +102,7 @@ const Message& ControlChannel::await_message(int from, Topic topic) {
   const auto arrived = [&] {
     return message.sequence.load(std::memory_order_acquire) == sequences_[from];
   };
-  for (const Patience patience; !arrived(); patience.pause()) {
+  for (Patience patience; !arrived(); patience.pause()) {
     if (board().pes.at(from).left && !arrived()) {
       follow_global_exit(board());
       log::fatal(
@@ -154,7 +141,7 @@ std::vector<int> ControlChannel::rendezvous(std::uint64_t id, int size, int rank
   mine.rendezvous_key = id + 1;
 
   std::vector<int> members;
-  for (const Patience patience; std::ssize(members) < size; patience.pause()) {
+  for (Patience patience; std::ssize(members) < size; patience.pause()) {
     members.clear();
     std::ranges::copy_if(world_, std::back_inserter(members),
                          [&](int pe) { return board().pes.at(pe).rendezvous_key == id + 1; });

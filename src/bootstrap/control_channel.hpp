@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstring>
-#include <functional>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -11,6 +11,7 @@
 #include "bootstrap/board.hpp"
 #include "bootstrap/service_thread.hpp"
 #include "bootstrap/socket_mesh.hpp"
+#include "core/error.hpp"
 
 namespace isomem {
 
@@ -19,6 +20,12 @@ using Members = std::span<const int>;
 
 // Throws if a descriptor from the channel could not be received.
 Descriptor received(Descriptor descriptor);
+
+template <class Value>
+struct Dissent {
+  int pe;
+  Value value;
+};
 
 class ControlChannel {
  public:
@@ -32,23 +39,59 @@ class ControlChannel {
   [[nodiscard]] Members world() const { return world_; }
   [[nodiscard]] ServiceThread& service() { return service_; }
 
-  // Runs a local step on every member and gives each all the results. If the step throws on any,
-  // this throws on all. It is also a barrier.
+  // Runs a local step on every member, and calls take(member, its result) for each in turn. If the
+  // step throws on any, this throws on all. It is also a barrier.
+  template <class Step, class Take, class Result = std::invoke_result_t<Step>>
+  void exchange(Members members, Topic topic, Step step, Take take) {
+    static_assert(std::is_trivially_copyable_v<Result> && sizeof(Result) <= kMessageBytes);
+    std::optional<Error> failure;
+    try {
+      const Result mine = step();
+      post(members, topic, NVSHMEMX_SUCCESS, std::as_bytes(std::span(&mine, 1)));
+    } catch (const std::exception& mine) {
+      failure = post_failure(members, topic, mine);
+    }
+    for (const int member : members) {
+      const Message& message = await_message(member, topic);
+      if (failure) continue;
+      if (message.status == NVSHMEMX_SUCCESS) {
+        Result theirs;
+        std::memcpy(&theirs, message.payload.data(), sizeof theirs);
+        take(member, theirs);
+      } else {
+        failure = failure_of(member, message);
+      }
+    }
+    if (failure) throw Error(*failure);
+  }
+
+  // Gives each member all the results.
   template <class Step, class Result = std::invoke_result_t<Step>>
   std::vector<Result> gather(Members members, Topic topic, Step step) {
-    static_assert(std::is_trivially_copyable_v<Result> && sizeof(Result) <= kMessageBytes);
-    std::vector<Result> results(members.size());
-    exchange(members, topic, std::as_writable_bytes(std::span(results)), [&](std::byte* mine) {
-      const Result result = step();
-      std::memcpy(mine, &result, sizeof result);
-    });
+    std::vector<Result> results;
+    results.reserve(members.size());
+    exchange(members, topic, step,
+             [&](int /*member*/, const Result& result) { results.push_back(result); });
     return results;
   }
 
-  // The same for a step without a result.
+  // Gives the first member whose result differs from the caller's. Then every member finds one.
+  template <class Step, class Result = std::invoke_result_t<Step>>
+  std::optional<Dissent<Result>> compare(Members members, Topic topic, Step step) {
+    Result mine{};
+    std::optional<Dissent<Result>> dissent;
+    exchange(
+        members, topic, [&] { return mine = step(); },
+        [&](int member, const Result& theirs) {
+          if (!dissent && theirs != mine) dissent = {member, theirs};
+        });
+    return dissent;
+  }
+
+  // For a step without a result.
   template <class Step>
   void agree(Members members, Topic topic, Step step) {
-    exchange(members, topic, {}, [&](std::byte* /*mine*/) { step(); });
+    compare(members, topic, [&] { return step(), true; });
   }
 
   void barrier(Members members, Topic topic) {
@@ -72,8 +115,10 @@ class ControlChannel {
   [[noreturn]] void exit_globally(int status);
 
  private:
-  void exchange(Members members, Topic topic, std::span<std::byte> results,
-                const std::function<void(std::byte*)>& step);
+  void post(Members members, Topic topic, nvshmemx_status status,
+            std::span<const std::byte> payload);
+  Error post_failure(Members members, Topic topic, const std::exception& failure);
+  static Error failure_of(int member, const Message& message);
   const Message& await_message(int from, Topic topic);
   [[nodiscard]] Board& board() const { return *reinterpret_cast<Board*>(board_.get()); }
 

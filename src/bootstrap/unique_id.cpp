@@ -60,7 +60,7 @@ UniqueId opened(const nvshmemx_uniqueid_t* bytes) {
 
 // With a fixed address, rank 0 may not be listening yet.
 Descriptor call(const tcp::Address& address, bool patiently) {
-  for (const Patience patience;; patience.pause()) {
+  for (Patience patience;; patience.pause()) {
     if (Descriptor socket = tcp::connect_to(address); socket.number() >= 0) return socket;
     if (patiently && patience.waited() < MeetingPoint::kPatience) continue;
     throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "nothing listens at {}; {}", address.text(),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <exception>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,5 +29,14 @@ void info(Subsystem subsystem, std::string_view text);
 // Ends the process without exit handlers, which could wait for a spinning kernel or for a peer.
 // Peers see this PE go and end too.
 [[noreturn]] void fatal(std::string_view text);
+
+template <class Body>
+auto fatal_if_throws(const char* call, Body body) noexcept {
+  try {
+    return body();
+  } catch (const std::exception& failure) {
+    fatal(std::string(call) + ": " + failure.what());
+  }
+}
 
 }  // namespace isomem::log

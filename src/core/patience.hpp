@@ -1,28 +1,46 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <thread>
 
 namespace isomem {
 
+// Lets go of the polled cache line for a moment, so that its writer gets it sooner.
+inline void spin_hint() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
 // Paces a polling loop on the host: quick while the wait is short, and cheap once it is long.
 class Patience {
  public:
-  [[nodiscard]] std::chrono::nanoseconds waited() const { return Clock::now() - start_; }
+  // Not counting the first few polls, which are too quick to look at a clock for.
+  [[nodiscard]] std::chrono::nanoseconds waited() const {
+    return start_ ? Clock::now() - *start_ : Clock::duration{};
+  }
 
-  void pause() const {
+  void pause() {
     using namespace std::chrono_literals;
-    const auto so_far = waited();
-    if (so_far > 2ms) {
+    if (quick_polls_left_ > 0) {
+      --quick_polls_left_;
+      spin_hint();
+      return;
+    }
+    if (!start_) start_ = Clock::now();
+    if (waited() > 2ms) {
       std::this_thread::sleep_for(100us);
-    } else if (so_far > 2us) {
+    } else {
       std::this_thread::yield();
     }
   }
 
  private:
   using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+
+  int quick_polls_left_ = 100;
+  std::optional<Clock::time_point> start_;
 };
 
 }  // namespace isomem

@@ -163,7 +163,7 @@ std::vector<Setting> table() {
       {"NVSHMEM_MAX_TEAMS", "1024", integer(&Settings::max_teams, 0, 1 << 20), kAllPes,
        "How many teams of its own a PE can be in at once. Predefined teams and duplicates come on "
        "top."},
-      {"NVSHMEM_MAX_CTAS", "128", integer(&Settings::duplicates, 1, 1024), kAllPes,
+      {"NVSHMEM_MAX_CTAS", "128", integer(&Settings::duplicates, 1, kMostDuplicates), kAllPes,
        "Duplicates of each team: the most blocks that a host or stream collective uses."},
       {"NVSHMEM_DISABLE_NVLS", "off", boolean(&Settings::no_multicast), kThisPe,
        "Teams with this PE in them use peer mapping, never multicast."},

@@ -14,6 +14,8 @@ namespace isomem {
 enum class BootstrapChoice { kByLauncher, kMpi, kOpenShmem };
 enum class HeapKind { kDevice };
 
+inline constexpr int kMostDuplicates = 1024;
+
 // The table in settings.cpp names, documents and gives a default to each of these.
 struct Settings {
   BootstrapChoice bootstrap{};

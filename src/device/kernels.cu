@@ -2,7 +2,6 @@
 
 #include "device/kernels.hpp"
 #include "device/task.hpp"
-#include "isomem/device/access.hpp"
 #include "isomem/device/barrier.hpp"
 #include "isomem/device/signal.hpp"
 
@@ -29,7 +28,9 @@ struct StoreTask {
   uint64_t bits;
   size_t bytes;
 
-  ISOMEM_DEVICE void operator()() const { device::WidestAccess(bytes).store(variable, bits); }
+  ISOMEM_DEVICE void operator()() const {
+    platform::store_word(variable, device::bit_cast<AnyWord>(bits), bytes);
+  }
 };
 
 struct SignalTask {

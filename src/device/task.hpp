@@ -2,7 +2,6 @@
 #pragma once
 
 #include "device/kernels.hpp"
-#include "isomem/device/copy_reduce.hpp"
 #include "isomem/device/group.hpp"
 #include "platform/own_kernels.hpp"
 #include "platform/work.hpp"
@@ -41,4 +40,4 @@ void start_ahead(const Task& task, isomem_stream_t stream, unsigned blocks, unsi
 }  // namespace isomem::kernels
 
 template <>
-inline constexpr bool isomem::device::kHasLaunchBounds<isomem::kernels::Block> = true;
+inline constexpr bool isomem::device::kMovesBulk<isomem::kernels::Block> = true;

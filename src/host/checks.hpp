@@ -12,7 +12,10 @@ struct Checks {
   const Job& job;
 
   void require(bool condition, FaultKind kind, std::int64_t value = 0) const {
-    if (condition) return;
+    if (!condition) refuse(kind, value);
+  }
+
+  [[noreturn, gnu::cold]] void refuse(FaultKind kind, std::int64_t value) const {
     throw Error(NVSHMEMX_ERROR_INVALID_VALUE, "{}",
                 cause_of(kind, value, job.channel().pe_count()));
   }
@@ -27,7 +30,7 @@ struct Checks {
   [[nodiscard]] char* remote(const void* pointer, std::size_t bytes, int pe) const {
     require(pe >= 0 && pe < job.channel().pe_count(), FaultKind::kBadPe, pe);
     require_symmetric(*this, pointer, bytes);
-    return job.peer_pointer(device::bytes_of(pointer), pe);
+    return job.on_pe(device::bytes_of(pointer), pe);
   }
 
   // The same for a variable that is accessed whole.

@@ -1,5 +1,8 @@
 #include "host/collective.hpp"
 
+#include <algorithm>
+#include <atomic>
+
 #include "core/short_text.hpp"
 #include "host/checks.hpp"
 #include "host/earlier_work.hpp"
@@ -8,6 +11,7 @@
 namespace isomem {
 namespace {
 
+using device::collective::Meeting;
 using device::collective::Operands;
 using device::collective::Pattern;
 
@@ -30,58 +34,84 @@ struct Terms {
 
 struct Intent {
   Terms terms;
-  ShortText<64> name;
-
-  [[nodiscard]] std::string text() const {
-    return fmt::format("{} of {} bytes with root {} to offset {}", name.view(), terms.bytes,
-                       terms.root, terms.dest);
-  }
+  std::ptrdiff_t source;  // in the heap
 };
 
-void check_together(Job& job, const Team& team, const CollectiveCall& call) {
-  const auto intents = job.channel().gather(team.pes, Topic::kCollective, [&] {
-    check(job, team, call);
-    finish_earlier_work(job.device());
-    const Operands& operands = call.operands;
-    // Only a reducescatter's destination is written by its own PE alone.
-    const bool shared = operands.bytes > 0 && call.pattern != Pattern::kReduceScatter;
-    return Intent{
-        {call.pattern, operands.root, operands.bytes, shared ? job.offset_of(operands.dest) : 0},
-        ShortText<64>(call.name)};
-  });
-  for (int rank = 0; rank < team.size(); ++rank) {
-    if (intents[rank].terms == intents[team.rank].terms) continue;
-    log::fatal(
-        fmt::format("this PE calls {}, but PE {} calls {}; all members must make the same call",
-                    intents[team.rank].text(), team.pes[rank], intents[rank].text()));
-  }
+constexpr std::ptrdiff_t kElsewhere = -1;
+
+Intent intent_of(const Job& job, const Team& team, const CollectiveCall& call) {
+  const Operands& operands = call.operands;
+  // Only a reducescatter's destination is written by its own PE alone.
+  const bool shared = operands.bytes > 0 && call.pattern != Pattern::kReduceScatter;
+  const bool symmetric =
+      job.is_symmetric(operands.source, operands.source_bytes(call.pattern, team.size()));
+  return {{call.pattern, operands.root, operands.bytes, shared ? job.offset_of(operands.dest) : 0},
+          symmetric ? job.offset_of(operands.source) : kElsewhere};
 }
 
-void check_alone(const Job& job, const Team& team, const CollectiveCall& call) {
-  try {
-    check(job, team, call);
-  } catch (const Error& failure) {
-    log::fatal(fmt::format("{}: {}", call.name, failure.what()));
-  }
+// Every member comes here, or none.
+[[noreturn]] void end_on_mismatch(Job& job, const Team& team, const CollectiveCall& call,
+                                  int other) {
+  const Terms terms = intent_of(job, team, call).terms;
+  const auto calls = job.channel().gather(team.pes, Topic::kCollective, [&] {
+    return ShortText<kMessageBytes>(fmt::format("{} of {} bytes with root {} to offset {}",
+                                                call.name, terms.bytes, terms.root, terms.dest));
+  });
+  const auto rank = std::ranges::find(team.pes, other) - team.pes.begin();
+  log::fatal(
+      fmt::format("this PE calls {}, but PE {} calls {}; all members must make the same call",
+                  calls[team.rank].view(), other, calls[rank].view()));
+}
+
+// Says whether the members can load all that they need of each other's sources.
+bool check_together(Job& job, const Team& team, const CollectiveCall& call) {
+  const Intent mine = intent_of(job, team, call);
+  std::optional<int> dissenter;
+  bool sources_alike = mine.source != kElsewhere;
+  job.channel().exchange(
+      team.pes, Topic::kCollective,
+      [&] {
+        check(job, team, call);
+        finish_earlier_work(job.device());
+        return mine;
+      },
+      [&](int member, const Intent& theirs) {
+        if (!dissenter && theirs.terms != mine.terms) dissenter = member;
+        sources_alike &= theirs.source == mine.source;
+      });
+  if (dissenter) end_on_mismatch(job, team, call, *dissenter);
+  return sources_alike || !pulls(call.pattern);
+}
+
+void run_for_host(Job& job, const Team& team, const CollectiveCall& call, Plan plan) {
+  const Receipts receipts = job.next_receipts();
+  const auto start = [&](isomem_stream_t stream) { call.start(call, plan, receipts, stream); };
+  const auto signed_off = [&](std::uint32_t& receipt) {
+    return std::atomic_ref(receipt).load(std::memory_order_acquire) == receipts.serial;
+  };
+  const auto done = [&] {
+    return std::ranges::all_of(std::span(receipts.by_block, plan.blocks), signed_off);
+  };
+  job.device().run_until(std::ref(start), std::ref(done));
+  if (plan.meeting == Meeting::kOnHost) job.channel().barrier(team.pes, Topic::kCollective);
 }
 
 }  // namespace
 
 void issue(Job& job, const CollectiveCall& call) {
   const Team& team = job.teams().at(call.team);
-  if (call.when.completion == Completion::kInStreamOrder) {
-    check_alone(job, team, call);
-  } else {
-    check_together(job, team, call);
-  }
-  if (call.operands.bytes == 0) return;
+  const bool on_stream = call.when.completion == Completion::kInStreamOrder;
+  const bool hosts_can_meet = !on_stream && check_together(job, team, call);
 
-  const Plan plan = plan_for(call, team.size(), job.topology(), job.capacity().duplicates);
-  try {
-    job.submit(call.when, [&](isomem_stream_t stream) { call.start(call, plan, stream); });
-  } catch (const std::exception& failure) {
-    log::fatal(fmt::format("{}: {}", call.name, failure.what()));
-  }
+  // From here on the other members could not be told of a failure.
+  log::fatal_if_throws(call.name, [&] {
+    if (on_stream) check(job, team, call);
+    if (call.operands.bytes == 0) return;
+    const Plan plan =
+        plan_for(call, team.size(), job.topology(), job.capacity().duplicates, hosts_can_meet);
+    if (!on_stream) return run_for_host(job, team, call, plan);
+    job.submit(call.when, [&](isomem_stream_t stream) { call.start(call, plan, {}, stream); });
+  });
 }
 
 }  // namespace isomem

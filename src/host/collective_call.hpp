@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 #include "host/when.hpp"
 #include "isomem/core/constants.h"
 #include "isomem/device/collective/operands.hpp"
@@ -9,7 +12,14 @@ namespace isomem {
 // How the blocks of a PE share a collective.
 struct Plan {
   int blocks;
-  bool in_annexes;  // by mail, each through a mailbox of its own
+  device::collective::Meeting meeting;
+  std::size_t piece_bytes;  // in which they draw each part; 0 for a fixed slice each
+};
+
+// How blocks tell a waiting host that they are done. That is sooner than the stream could.
+struct Receipts {
+  std::uint32_t* by_block = nullptr;  // null on a stream
+  std::uint32_t serial = 0;
 };
 
 // A data collective that the host issues, for itself or on a stream.
@@ -19,7 +29,7 @@ struct CollectiveCall {
   nvshmem_team_t team;
   device::collective::Pattern pattern;
   device::collective::Operands operands;
-  void (*start)(const CollectiveCall&, Plan, isomem_stream_t);
+  void (*start)(const CollectiveCall&, Plan, Receipts, isomem_stream_t);
 };
 
 }  // namespace isomem

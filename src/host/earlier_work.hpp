@@ -13,7 +13,7 @@ namespace isomem {
 inline void finish_earlier_work(platform::Device& device) {
   constexpr std::chrono::milliseconds kLongest{500};
   device.finish();
-  const Patience patience;
+  Patience patience;
   while (!device.default_stream_idle() && patience.waited() < kLongest) patience.pause();
 }
 

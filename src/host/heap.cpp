@@ -29,7 +29,7 @@ char* Heap::allocate(Request request) {
 }
 
 void Heap::require_same_everywhere(Request request) {
-  const auto requests = channel_.gather(channel_.world(), Topic::kAllocate, [&] {
+  const auto other = channel_.compare(channel_.world(), Topic::kAllocate, [&] {
     finish_earlier_work(device_);
     return request;
   });
@@ -37,11 +37,10 @@ void Heap::require_same_everywhere(Request request) {
     return fmt::format("{} {}bytes aligned to {}", asked.bytes, asked.zeroed ? "zeroed " : "",
                        asked.alignment);
   };
-  for (const int pe : channel_.world()) {
-    if (requests[pe] == request) continue;
+  if (other) {
     throw Error(NVSHMEMX_ERROR_SYMMETRY,
                 "this PE asks for {} but PE {} for {}; all PEs must ask for the same",
-                describe(request), pe, describe(requests[pe]));
+                describe(request), other->pe, describe(other->value));
   }
 }
 
@@ -63,7 +62,7 @@ std::size_t Heap::place(Request request) {
 
 void Heap::release(const char* pointer) {
   const std::size_t offset = offset_of(pointer);
-  const auto offsets = channel_.gather(channel_.world(), Topic::kFree, [&] {
+  const auto other = channel_.compare(channel_.world(), Topic::kFree, [&] {
     if (!allocator_.holds(offset)) {
       throw Error(NVSHMEMX_ERROR_INVALID_VALUE,
                   "{} is not a live allocation of the symmetric heap; was it freed already?",
@@ -72,10 +71,10 @@ void Heap::release(const char* pointer) {
     finish_earlier_work(device_);
     return offset;
   });
-  for (const int pe : channel_.world()) {
-    if (offsets[pe] == offset) continue;
+  if (other) {
     throw Error(NVSHMEMX_ERROR_SYMMETRY,
-                "PE {} frees another allocation than this PE; all must free in one order", pe);
+                "PE {} frees another allocation than this PE; all must free in one order",
+                other->pe);
   }
   allocator_.release(offset);
 }

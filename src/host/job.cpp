@@ -7,7 +7,6 @@
 #include "core/fault_text.hpp"
 #include "device/kernels.hpp"
 #include "host/earlier_work.hpp"
-#include "isomem/device/arithmetic.hpp"
 #include "isomem/device/multicast_window.hpp"
 
 namespace isomem {
@@ -93,28 +92,9 @@ char* Job::allocate(Heap::Request request) {
   return pointer;
 }
 
-bool Job::is_symmetric(const void* pointer, std::size_t bytes) const {
-  return device::lies_in(pointer, bytes, space_.heap(), space_.heap_mapped()) ||
-         lent_buffers_.holds(pointer, bytes);
-}
-
 char* Job::peer_pointer(const char* pointer, int pe) const {
   if (pe < 0 || pe >= channel_.pe_count() || !is_symmetric(pointer, 1)) return nullptr;
-  return space_.heap() + space_.peer_offset(pe) + offset_of(pointer);
-}
-
-void Job::submit(When when, const platform::Launch& launch) const {
-  switch (when.completion) {
-    case Completion::kOnReturn:
-      device_->run(launch);
-      break;
-    case Completion::kAtQuiet:
-      device_->start(launch);
-      break;
-    case Completion::kInStreamOrder:
-      device_->use([&] { launch(when.stream); });
-      break;
-  }
+  return on_pe(pointer, pe);
 }
 
 char* Job::multicast_pointer(nvshmem_team_t handle, const char* pointer) const {

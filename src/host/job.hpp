@@ -1,10 +1,12 @@
 // All that a PE has once it has a device: the second stage of start-up.
 #pragma once
 
+#include "host/collective_call.hpp"
 #include "host/heap.hpp"
 #include "host/lent_buffers.hpp"
 #include "host/team/table.hpp"
 #include "host/when.hpp"
+#include "isomem/device/arithmetic.hpp"
 
 namespace isomem {
 
@@ -27,19 +29,40 @@ class Job {
   char* allocate(Heap::Request request);
   void release(const char* pointer) { heap_.release(pointer); }
 
-  [[nodiscard]] bool is_symmetric(const void* pointer, std::size_t bytes) const;
+  [[nodiscard]] bool is_symmetric(const void* pointer, std::size_t bytes) const {
+    return device::lies_in(pointer, bytes, space_.heap(), space_.heap_mapped()) ||
+           lent_buffers_.holds(pointer, bytes);
+  }
   [[nodiscard]] std::ptrdiff_t offset_of(const char* pointer) const {
     return pointer - space_.heap();
+  }
+
+  // That PE's copy of a symmetric address.
+  [[nodiscard]] char* on_pe(const char* pointer, int pe) const {
+    return space_.heap() + space_.peer_offset(pe) + offset_of(pointer);
   }
 
   // Null if there is no such address.
   [[nodiscard]] char* peer_pointer(const char* pointer, int pe) const;
   [[nodiscard]] char* multicast_pointer(nvshmem_team_t handle, const char* pointer) const;
 
-  void submit(When when, const platform::Launch& launch) const;
+  // By reference, since a std::function would allocate for a copy.
+  template <class Launch>
+  void submit(When when, const Launch& launch) const {
+    switch (when.completion) {
+      case Completion::kOnReturn:
+        return device_->run(std::ref(launch));
+      case Completion::kAtQuiet:
+        return device_->start(std::ref(launch));
+      case Completion::kInStreamOrder:
+        return device_->use([&] { launch(when.stream); });
+    }
+  }
 
   // A word that the host's operations have their kernel's result stored in.
   [[nodiscard]] std::uint64_t& result() const { return notices().result; }
+
+  Receipts next_receipts() { return {notices().receipts.data(), ++receipt_serial_}; }
 
   void barrier(nvshmem_team_t team);
 
@@ -55,6 +78,7 @@ class Job {
     Fault fault;
     std::uint64_t exited_pes;
     std::uint64_t result;
+    std::array<std::uint32_t, kMostDuplicates> receipts;
   };
 
   [[nodiscard]] Notices& notices() const { return *reinterpret_cast<Notices*>(notices_.get()); }
@@ -69,6 +93,7 @@ class Job {
   LentBuffers lent_buffers_;
   TeamTable teams_;
   Owned<char> notices_;
+  std::uint32_t receipt_serial_ = 0;
 };
 
 }  // namespace isomem

@@ -60,14 +60,13 @@ bool LentBuffers::holds(const void* pointer, std::size_t bytes) const {
 
 void LentBuffers::require_same_everywhere(const char* what,
                                           const std::function<std::size_t()>& checked) {
-  const auto values = channel_.gather(channel_.world(), Topic::kLend, [&] {
+  const auto other = channel_.compare(channel_.world(), Topic::kLend, [&] {
     finish_earlier_work(device_);
     return checked();
   });
-  for (const int pe : channel_.world()) {
-    if (values[pe] == values[channel_.pe()]) continue;
-    throw Error(NVSHMEMX_ERROR_SYMMETRY, "PE {} names another {}; all PEs must name the same", pe,
-                what);
+  if (other) {
+    throw Error(NVSHMEMX_ERROR_SYMMETRY, "PE {} names another {}; all PEs must name the same",
+                other->pe, what);
   }
 }
 

@@ -5,21 +5,6 @@
 
 namespace isomem {
 
-std::pair<char*, const char*> Rma::ends(Direction direction, void* dest, const void* source,
-                                        std::size_t remote_bytes) const {
-  checks_.require(remote_bytes == 0 || (dest != nullptr && source != nullptr),
-                  FaultKind::kNullOperand);
-  if (direction == Direction::kPut)
-    return {checks_.remote(dest, remote_bytes, pe_), device::bytes_of(source)};
-  return {device::bytes_of(dest), checks_.remote(source, remote_bytes, pe_)};
-}
-
-void Rma::transfer(Direction direction, void* dest, const void* source, std::size_t bytes) const {
-  const auto [to, from] = ends(direction, dest, source, bytes);
-  if (bytes == 0 || to == from) return;
-  job_.submit(when_, [&](isomem_stream_t stream) { copy_async(to, from, bytes, stream); });
-}
-
 void Rma::transfer(Direction direction, void* dest, const void* source,
                    device::Strided elements) const {
   elements.check(checks_);

@@ -14,7 +14,13 @@ class Rma {
  public:
   Rma(const Job& job, When when, int pe) : job_(job), checks_{job}, when_(when), pe_(pe) {}
 
-  void transfer(Direction direction, void* dest, const void* source, std::size_t bytes) const;
+  void transfer(Direction direction, void* dest, const void* source, std::size_t bytes) const {
+    const auto [to, from] = ends(direction, dest, source, bytes);
+    if (bytes == 0 || to == from) return;
+    job_.submit(when_,
+                [&](isomem_stream_t stream) { platform::copy_run_async(to, from, bytes, stream); });
+  }
+
   void transfer(Direction direction, void* dest, const void* source,
                 device::Strided elements) const;
 
@@ -28,7 +34,13 @@ class Rma {
  private:
   [[nodiscard]] std::pair<char*, const char*> ends(Direction direction, void* dest,
                                                    const void* source,
-                                                   std::size_t remote_bytes) const;
+                                                   std::size_t remote_bytes) const {
+    checks_.require(remote_bytes == 0 || (dest != nullptr && source != nullptr),
+                    FaultKind::kNullOperand);
+    if (direction == Direction::kPut)
+      return {checks_.remote(dest, remote_bytes, pe_), device::bytes_of(source)};
+    return {device::bytes_of(dest), checks_.remote(source, remote_bytes, pe_)};
+  }
 
   const Job& job_;
   Checks checks_;

@@ -24,12 +24,6 @@ void announce(const Settings& settings, int pe) {
 
 }  // namespace
 
-// Never destroyed: a program may exit without finalize, while its peers and its kernels run on.
-Runtime& Runtime::instance() {
-  static auto* const kRuntime = new Runtime;
-  return *kRuntime;
-}
-
 void Runtime::init(const InitRequest& request) {
   if (init_count_ == 0) bootstrap(request);
   if (!job_) {
@@ -71,12 +65,10 @@ void Runtime::connect(const Bootstrap& bootstrap) {
 
 void Runtime::require_same_settings() {
   for (const SharedSetting& mine : shared_settings(settings_)) {
-    const auto values =
-        channel_->gather(channel_->world(), Topic::kStart, [&] { return mine.value; });
-    for (const int pe : channel_->world()) {
-      if (values[pe] == mine.value) continue;
+    if (const auto other =
+            channel_->compare(channel_->world(), Topic::kStart, [&] { return mine.value; })) {
       throw Error(NVSHMEMX_ERROR_SYMMETRY, "{} is {} here but {} on PE {}; set it alike on all PEs",
-                  mine.name, mine.value, values[pe], pe);
+                  mine.name, mine.value, other->value, other->pe);
     }
   }
 }
@@ -128,11 +120,9 @@ void Runtime::require_init() const {
 
 Job& Runtime::job() {
   require_init();
-  try {
-    if (!job_) job_ = std::make_unique<Job>(*channel_, settings_);
-  } catch (const std::exception& failure) {
-    log::fatal(fmt::format("start-up: {}", failure.what()));
-  }
+  if (!job_)
+    job_ = log::fatal_if_throws("start-up",
+                                [&] { return std::make_unique<Job>(*channel_, settings_); });
   return *job_;
 }
 

@@ -18,7 +18,11 @@ struct InitRequest {
 
 class Runtime {
  public:
-  static Runtime& instance();
+  // Never destroyed: a program may exit without finalize, while its peers and its kernels run on.
+  static Runtime& instance() {
+    static auto* const kRuntime = new Runtime;
+    return *kRuntime;
+  }
 
   // Counted: only the first starts anything, and only the last finalize stops it. If the program
   // has not selected a device yet, init only bootstraps, and job() does the rest. An init that

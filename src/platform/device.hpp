@@ -96,6 +96,9 @@ class Device {
     finish();
   }
 
+  // Like run(), but returns as soon as done() says so.
+  virtual void run_until(const Launch& launch, const std::function<bool()>& done) = 0;
+
   virtual void synchronize() = 0;
   [[nodiscard]] virtual bool default_stream_idle() = 0;
 

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "isomem/platform/launch.hpp"
+#ifdef ISOMEM_BACKEND_CPU
+#include "platform/cpu/block.hpp"
+#include "platform/cpu/stream.hpp"
+#endif
 
 namespace isomem::platform {
 
@@ -32,7 +36,9 @@ inline constexpr unsigned kOwnBlockThreads = 1;  // which needs no fiber
 
 template <auto kKernel, class Argument>
 void launch_ahead(unsigned blocks, unsigned threads, Stream stream, const Argument& argument) {
-  launch(kKernel, blocks, threads, 0, stream, argument);
+  // Unlike launch(), this allocates nothing on an immediate stream.
+  resolve(stream).enqueue(
+      [=] { run_grid({[&argument] { kKernel(argument); }, blocks, threads, 0}); });
 }
 
 #endif

@@ -21,7 +21,8 @@ struct Pitched {
   std::size_t pitch;
 };
 
-// Like a plain copy, these two need no room on the device beside the program's kernels.
+// These three need no room on the device beside the program's kernels.
+void copy_run_async(char* to, const char* from, std::size_t bytes, isomem_stream_t stream);
 void copy_rows_async(Pitched<char> to, Pitched<const char> from, std::size_t row_bytes,
                      std::size_t rows, isomem_stream_t stream);
 // Whoever sees the value also sees the stream's earlier work.

@@ -57,7 +57,7 @@ class Large {
   template <class Kernel>
   void over(Kernel kernel, size_t offset, size_t count, Content content) const {
     const KernelChecks checks;
-    const unsigned wide = isomem::multiprocessor_count() > 8 ? 256 : 1;
+    const unsigned wide = isomem::kOnGpu ? 256 : 1;
     run(kernel, wide, wide, bytes_ + offset, count, content, checks.handle());
   }
 
@@ -93,6 +93,30 @@ TEST(MaxCtas, EachDeliversEveryByte) {
     source.expect(0, part, {0, 0, pes()});
   }
   restart_with("NVSHMEM_MAX_CTAS", 128);
+}
+
+// Sources at different offsets cannot be loaded by peers, so then blocks must keep to what they
+// have staged, or the root works alone. Each call finds the count of pieces as the last one left
+// it.
+TEST(DealtPieces, CoverEveryByteCallAfterCall) {
+  constexpr size_t kBytes = 24 * kMiB + 5;
+  const Large source(kBytes + pes());
+  const Large dest(kBytes);
+  source.fill(kBytes + pes(), {me()});
+  for (const int offset : {0, me(), 0}) {
+    const Large moved(kBytes + pes());
+    isomem::copy(moved.data() + offset, source.data(), kBytes);
+    nvshmem_uint8_sum_reduce(NVSHMEM_TEAM_WORLD, dest.data(), moved.data() + offset, kBytes);
+    dest.expect(0, kBytes, {0, 0, pes()});
+    nvshmemx_broadcastmem_on_stream(NVSHMEM_TEAM_WORLD, dest.data(), moved.data() + offset, kBytes,
+                                    pes() - 1, nullptr);
+    dest.expect(0, kBytes, {pes() - 1});
+    nvshmemx_uint8_sum_reduce_on_stream(NVSHMEM_TEAM_WORLD, dest.data(), moved.data() + offset,
+                                        kBytes, nullptr);
+    dest.expect(0, kBytes, {0, 0, pes()});
+    nvshmem_broadcastmem(NVSHMEM_TEAM_WORLD, dest.data(), moved.data() + offset, kBytes, 0);
+    dest.expect(0, kBytes, {0});
+  }
 }
 
 TEST(TwoStreams, ChainsOnTwoTeamsGetOnInOppositeOrders) {

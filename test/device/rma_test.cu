@@ -18,7 +18,7 @@ constexpr int kBlocks = 2;
 std::vector<Transfer> all_transfers() {
   std::vector<Transfer> transfers;
   size_t free = 16;
-  for (size_t bytes = 0; bytes <= kLongest; bytes = bytes == 67 ? kLongest : bytes + 1) {
+  for (size_t bytes = 0; bytes <= kLongest; bytes = bytes == 83 ? kLongest : bytes + 1) {
     for (size_t offsets = 0; offsets < 256; ++offsets) {
       transfers.push_back({offsets / 16, free + offsets % 16, bytes});
       free += (bytes + 47) / 16 * 16;
@@ -66,6 +66,25 @@ TYPED_TEST_SUITE(Rma, RmaScopes, ScopeNames);
 
 TYPED_TEST(Rma, PutsEveryLengthAtEveryOffset) { check_all_transfers<TypeParam>(true); }
 TYPED_TEST(Rma, GetsEveryLengthAtEveryOffset) { check_all_transfers<TypeParam>(false); }
+
+__global__ void put_whole(unsigned char* dst, const unsigned char* src, size_t bytes, int pe) {
+  nvshmemx_putmem_block(dst, src, bytes, pe);
+}
+
+// Large blocks reload their registers while they store. These lengths end all over their rounds.
+TEST(BlockPut, OfSeveralRoundsInALargeBlock) {
+  constexpr size_t kMost = 150'000;
+  const Buffer<unsigned char> src(inputs_of<unsigned char>(me(), kMost));
+  for (const unsigned threads : {512, 531}) {
+    for (const size_t bytes : {32'768, 32'784, 34'313, 66'000, 131'071}) {
+      std::vector<unsigned char> expected(kMost, kGuard);
+      const Buffer<unsigned char> dst(expected);
+      run(put_whole, 1, threads, dst.data(), src.data(), bytes, next_pe());
+      std::copy_n(inputs_of<unsigned char>(previous_pe(), kMost).begin(), bytes, expected.begin());
+      EXPECT_TRUE(same_bits(dst.read(), expected)) << threads << " threads, " << bytes << " bytes";
+    }
+  }
+}
 
 // Threads write the source just before the call and overwrite it just after.
 __global__ void put_from_shared(int* dst, int pe) {

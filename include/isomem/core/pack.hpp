@@ -11,4 +11,10 @@ struct alignas(16) Pack {
 
 inline constexpr size_t kPackBytes = sizeof(Pack);
 
+// A word of 1, 2, 4 or 8 bytes, from the low end.
+struct AnyWord {
+  uint32_t low;
+  uint32_t high;
+};
+
 }  // namespace isomem

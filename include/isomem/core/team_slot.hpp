@@ -28,13 +28,18 @@ struct alignas(16) Lane {
   uint64_t said;
 };
 
-// Two words, each half payload and half tag. See device/mailbox.hpp.
+// The most that a letter holds.
+struct Payload {
+  uint32_t word[3];
+};
+
+// Two words, each with a tag beside its payload. See device/mailbox.hpp.
 struct alignas(16) Letter {
   uint64_t word[2];
 };
 
-// For each parity, shared among the members: 16 KiB of payload, and a little more, since a message
-// is often a power of two with a header.
+// For each parity, shared among the members: a little more than a power of two, since a message
+// is often one with a header.
 inline constexpr uint32_t kMailboxLetters = 2048 + 64;
 
 // The world team has this many further slots, for their mailboxes: one for each block of a
@@ -49,6 +54,7 @@ struct alignas(128) TeamSlot {
   uint8_t pes[kMaxPes];
   TeamSlot* slots[kMaxPes];  // Slots are local: each member keeps the team wherever it had room.
   alignas(128) uint32_t mailbox_epoch;
+  uint32_t pieces_drawn;  // by the blocks of a collective that the host started
   alignas(128) Letter mailbox[2][kMailboxLetters];
 };
 

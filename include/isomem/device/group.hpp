@@ -46,4 +46,44 @@ struct Block {
   ISOMEM_DEVICE bool all(bool vote) const { return platform::all_in_block(vote); }
 };
 
+template <class Group>
+inline constexpr bool kHasWarps = Group::kTypicalSize > platform::kWarpSize;
+
+// Whether the group is one of many that together may move more than the caches hold.
+template <class Group>
+inline constexpr bool kMovesBulk = false;
+
+// Some of a group's threads, in any order, for work that needs no sync.
+template <class Group>
+struct Crew {
+  static constexpr unsigned kTypicalSize = Group::kTypicalSize;
+  unsigned number;
+  unsigned threads;
+
+  ISOMEM_DEVICE unsigned rank() const { return number; }
+  ISOMEM_DEVICE unsigned size() const { return kTypicalSize == 1 ? 1 : threads; }
+
+  ISOMEM_DEVICE void rotate_by_a_warp() {
+    if (!kHasWarps<Group> || threads <= platform::kWarpSize) return;
+    number += (number < platform::kWarpSize ? threads : 0) - platform::kWarpSize;
+  }
+};
+
+template <class Group>
+inline constexpr bool kMovesBulk<Crew<Group>> = kMovesBulk<Group>;
+
+// Into how many crews of whole warps a group splits, so that each gets as many of the tasks.
+template <class Group>
+ISOMEM_DEVICE unsigned crews_for(Group group, unsigned tasks) {
+  if (!kHasWarps<Group> || group.size() % platform::kWarpSize != 0) return 1;
+  const unsigned both = tasks | group.size() / platform::kWarpSize;
+  return both & (0 - both);
+}
+
+// The last warp is the one most likely to have nothing else to do.
+template <class Group>
+ISOMEM_DEVICE Crew<Group> from_the_far_end(Group group) {
+  return {kHasWarps<Group> ? group.size() - 1 - group.rank() : group.rank(), group.size()};
+}
+
 }  // namespace isomem::device

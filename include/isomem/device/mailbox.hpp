@@ -6,7 +6,6 @@
 // heard everyone's n + 1, which they sent only when they had finished reading n.
 #pragma once
 
-#include "isomem/device/payload.hpp"
 #include "isomem/device/vigil.hpp"
 
 namespace isomem::device {
@@ -17,13 +16,21 @@ struct Spot {
   unsigned index;
 };
 
-// One exchange. The whole group constructs it, sends, receives, and calls finish().
-template <class Group>
+// One exchange of letters that each hold a Content. The whole group constructs it, sends, receives,
+// and calls finish().
+template <class Group, class Content>
 class Mailbox {
+  static_assert(sizeof(Content) <= sizeof(Payload));
+
  public:
   // Beyond a few letters a thread, two barriers and a direct transfer are faster.
   ISOMEM_DEVICE static bool is_quick(size_t letters) {
     return letters > 0 && letters <= 4 * (Group::kTypicalSize + 1);
+  }
+
+  // The same where each of them is stored separately for every member.
+  ISOMEM_DEVICE static bool is_quick_one_by_one(Team team, unsigned letters) {
+    return is_quick(letters) && letters * team.size() <= 16 * (Group::kTypicalSize + 4);
   }
 
   // For an exchange in which every member sends that many.
@@ -38,51 +45,52 @@ class Mailbox {
     epoch_ = team_.slot().mailbox_epoch;
   }
 
-  ISOMEM_DEVICE void send(Spot to, Payload payload) const {
-    post(team_.slot_of(to.member), to.index, payload);
+  ISOMEM_DEVICE void send(Spot to, Content content) const {
+    post(team_.slot_of(to.member), to.index, content);
   }
 
-  ISOMEM_DEVICE void send_to_all(unsigned index, Payload payload) const {
+  ISOMEM_DEVICE void send_to_all(unsigned index, Content content) const {
     ISOMEM_NO_UNROLL
     for (int first = 0; first < team_.size(); first += kAtOnce) {
       TeamSlot* slots[kAtOnce];
       ISOMEM_UNROLL
       for (int i = 0; i < kAtOnce; ++i) slots[i] = team_.slot_of(first + i);
+      platform::issue_loads();
       ISOMEM_UNROLL
       for (int i = 0; i < kAtOnce; ++i) {
-        if (first + i < team_.size()) post(slots[i], index, payload);
+        if (first + i < team_.size()) post(slots[i], index, content);
       }
     }
   }
 
   // Waits for all of these letters at once.
   template <int kCount>
-  ISOMEM_DEVICE void receive(const Spot (&from)[kCount], Payload (&payloads)[kCount]) const {
+  ISOMEM_DEVICE void receive(const Spot (&from)[kCount], Content (&contents)[kCount]) const {
     for (Vigil vigil;;) {
+      Letter letters[kCount];
+      ISOMEM_UNROLL
+      for (int i = 0; i < kCount; ++i) letters[i] = look(from[i]);
       unsigned differences[kCount];
       unsigned all = 0;
       ISOMEM_UNROLL
       for (int i = 0; i < kCount; ++i) {
-        const Letter letter = look(from[i]);
-        differences[i] = difference_from_this_tag(letter);
+        differences[i] = difference_from_this_tag(letters[i]);
         all |= differences[i];
-        payloads[i] = open(letter);
+        contents[i] = open(letters[i]);
       }
-      if (all >> kLengthBits == 0) return;
+      if (all == 0) return;
       vigil.pause(team_, [&] {
         int missing = from[0].member;
         ISOMEM_UNROLL
-        for (int i = 1; i < kCount; ++i)
-          missing = differences[i] >> kLengthBits != 0 ? from[i].member : missing;
+        for (int i = 1; i < kCount; ++i) missing = differences[i] != 0 ? from[i].member : missing;
         return missing;
       });
     }
   }
 
-  ISOMEM_DEVICE Payload receive(Spot from) const {
-    Payload payload[1];
-    receive({from}, payload);
-    return payload[0];
+  ISOMEM_DEVICE void await(Spot from) const {
+    Content ignored[1];
+    receive({from}, ignored);
   }
 
   // Waits for one letter from each member, and hands them over in rank order.
@@ -91,13 +99,13 @@ class Mailbox {
     ISOMEM_NO_UNROLL
     for (int first = 0; first < team_.size(); first += kAtOnce) {
       Spot from[kAtOnce];
-      Payload payloads[kAtOnce];
+      Content contents[kAtOnce];
       ISOMEM_UNROLL
       for (int i = 0; i < kAtOnce; ++i) from[i] = {lesser(first + i, team_.size() - 1), index};
-      receive(from, payloads);
+      receive(from, contents);
       ISOMEM_UNROLL
       for (int i = 0; i < kAtOnce; ++i) {
-        if (first + i < team_.size()) take(payloads[i]);
+        if (first + i < team_.size()) take(contents[i]);
       }
     }
   }
@@ -110,39 +118,51 @@ class Mailbox {
   }
 
  private:
-  // Few enough that ordinary runs exercise the wrap.
-  static constexpr unsigned kEpochs = 1U << 16;
-  static constexpr unsigned kLengthBits = 4;
+  static constexpr unsigned kEpochs = 1U << 15;
   static constexpr int kAtOnce = 4;
 
-  // A tag is this with the payload's length in its low bits. It is never that of cleared memory.
-  ISOMEM_DEVICE unsigned this_tag() const { return (epoch_ + 1) << kLengthBits; }
+  // A letter, as two words of | tag: 16 | half of the payload's last word: 16 | another word: 32 |.
+  struct Halves {
+    uint32_t first;
+    uint32_t first_tagged;
+    uint32_t second;
+    uint32_t second_tagged;
+  };
 
-  ISOMEM_DEVICE static unsigned tag_of(uint64_t word) { return word >> 32; }
+  static constexpr uint32_t kTagBits = 0xffff0000;
+
+  // Never that of cleared memory.
+  ISOMEM_DEVICE uint32_t this_tag() const { return (epoch_ + 1) << 16; }
 
   ISOMEM_DEVICE Letter* buffer(TeamSlot& slot) const { return slot.mailbox[epoch_ % 2]; }
 
-  ISOMEM_DEVICE void post(TeamSlot* to, unsigned index, Payload payload) const {
-    platform::store_relaxed(buffer(*to) + (team_.rank() * spacing_ + index), seal(payload));
+  ISOMEM_DEVICE void post(TeamSlot* to, unsigned index, Content content) const {
+    platform::store_relaxed(buffer(*to) + (team_.rank() * spacing_ + index), seal(content));
   }
 
   ISOMEM_DEVICE Letter look(Spot from) const {
     return platform::load_relaxed(buffer(team_.slot()) + (from.member * spacing_ + from.index));
   }
 
-  // Above the length, zero for a letter of this exchange.
   ISOMEM_DEVICE unsigned difference_from_this_tag(Letter letter) const {
-    return (tag_of(letter.word[0]) ^ this_tag()) | (tag_of(letter.word[1]) ^ this_tag());
+    const auto halves = bit_cast<Halves>(letter);
+    return ((halves.first_tagged ^ this_tag()) | (halves.second_tagged ^ this_tag())) & kTagBits;
   }
 
-  ISOMEM_DEVICE Letter seal(Payload payload) const {
-    const uint64_t tag = uint64_t{this_tag() | payload.bytes} << 32;
-    return {{tag | static_cast<uint32_t>(payload.bits), tag | payload.bits >> 32}};
+  ISOMEM_DEVICE Letter seal(Content content) const {
+    Payload payload{};
+    memcpy(&payload, &content, sizeof content);
+    return bit_cast<Letter>(Halves{payload.word[0], this_tag() | (payload.word[2] & ~kTagBits),
+                                   payload.word[1], this_tag() | payload.word[2] >> 16});
   }
 
-  ISOMEM_DEVICE static Payload open(Letter letter) {
-    return {letter.word[1] << 32 | static_cast<uint32_t>(letter.word[0]),
-            tag_of(letter.word[0]) % (1U << kLengthBits)};
+  ISOMEM_DEVICE static Content open(Letter letter) {
+    const auto halves = bit_cast<Halves>(letter);
+    const Payload payload{{halves.first, halves.second,
+                           halves.second_tagged << 16 | (halves.first_tagged & ~kTagBits)}};
+    Content content;
+    memcpy(&content, &payload, sizeof content);
+    return content;
   }
 
   // Old tags must be gone before their epochs come round again. No member writes to this buffer

@@ -28,7 +28,9 @@ template <class Load, bool kStoresToAll>
 struct MulticastAccess : AlignedAccess<typename Load::Unit> {
   using Unit = typename Load::Unit;
 
-  ISOMEM_DEVICE Unit load(const char* address) const { return Load{}.load(address); }
+  ISOMEM_DEVICE Unit load(const char* address, Phase /*phase*/) const {
+    return Load::load(address);
+  }
 
   ISOMEM_DEVICE void store(char* address, Unit unit) const {
     if constexpr (kStoresToAll) {

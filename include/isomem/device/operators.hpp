@@ -88,6 +88,10 @@ using And = Bitwise<Logic::kAnd>;
 using Or = Bitwise<Logic::kOr>;
 using Xor = Bitwise<Logic::kXor>;
 
+template <bool kGreatest, class T, class Limits = stdx::numeric_limits<T>>
+inline constexpr T kLoser =
+    Limits::has_quiet_NaN ? Limits::quiet_NaN() : (kGreatest ? Limits::lowest() : Limits::max());
+
 // A NaN loses to any number, and of two equal values the lower rank's stands.
 template <bool kGreatest>
 struct Extreme {
@@ -97,10 +101,7 @@ struct Extreme {
 
   template <class T>
   ISOMEM_DEVICE static T identity() {
-    using Limits = stdx::numeric_limits<T>;
-    constexpr T kFarEnd = kGreatest ? Limits::lowest() : Limits::max();
-    constexpr T kLoser = Limits::has_quiet_NaN ? Limits::quiet_NaN() : kFarEnd;
-    return kLoser;
+    return kLoser<kGreatest, T>;
   }
 
   template <class T>

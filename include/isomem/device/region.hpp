@@ -1,23 +1,27 @@
 // The shapes of memory that the copy and reduce kernels cover, and a thread's way through them.
 #pragma once
 
-#include "isomem/device/basics.hpp"
+#include "isomem/device/group.hpp"
 
 namespace isomem::device {
 
 // Contiguous bytes: one row, known to be so at compile time.
 struct Run {
+  using Count = size_t;
   static constexpr size_t rows = 1;
   static constexpr ptrdiff_t from_pitch = 0;
   static constexpr ptrdiff_t to_pitch = 0;
   size_t row_bytes;
+  unsigned element_bytes = 1;  // If it is a constant, the code for lesser alignments goes.
 };
 
 // A rectangle. A pitch is the distance in bytes from one row to the next.
 struct Rows {
   // Of rows, and of cells in a row. Counting those in 32 bits saves the registers that keep a
   // kernel within 64; all offsets have 64 bits.
+  using Count = unsigned;
   static constexpr size_t kMostCells = size_t{15} << 28;
+  static constexpr unsigned element_bytes = 1;
 
   size_t rows;
   size_t row_bytes;
@@ -39,28 +43,34 @@ struct Position {
 
 // A warp's batches make one stretch, so the cells of a batch are a constant distance apart and
 // share one address register.
-template <unsigned kLanes, int kCells, class Index>
+template <class Group, int kCells, class Index>
 class RunCursor {
  public:
-  template <class Group>
   ISOMEM_DEVICE RunCursor(Group group, Index width)
       : column_(group.rank() / kLanes * kStretch + group.rank() % kLanes),
         width_(width),
         step_(group.size()) {}
 
-  ISOMEM_DEVICE bool inside() const { return column_ < width_; }
+  ISOMEM_DEVICE bool inside() const {
+    return (kTogether ? column_ / kLanes * kLanes : column_) < width_;
+  }
 
   ISOMEM_DEVICE void take(Position (&batch)[kCells]) {
-    const auto left = static_cast<unsigned>(lesser<Index>(width_ - column_, kStretch));
+    const auto left =
+        static_cast<int>(lesser<stdx::make_signed_t<Index>>(width_ - column_, kStretch));
     ISOMEM_UNROLL
-    for (unsigned c = 0; c < kCells; ++c)
-      batch[c] = {0, column_ + c * kLanes, c == 0 || c * kLanes < left};
+    for (int c = 0; c < kCells; ++c)
+      batch[c] = {0, column_ + c * kLanes, (c == 0 && !kTogether) || c * int{kLanes} < left};
     const unsigned lane = static_cast<unsigned>(column_) % kLanes;
     column_ += step_ + (lane + step_) / kLanes * (kStretch - kLanes);
   }
 
  private:
+  static constexpr unsigned kLanes = lesser(Group::kTypicalSize, platform::kWarpSize);
   static constexpr unsigned kStretch = kLanes * kCells;
+  // Lanes that part at the end are slow to meet for a block's sync. Keeping the idle ones along
+  // costs a test in each round, which a large batch makes up for.
+  static constexpr bool kTogether = kHasWarps<Group> && kCells >= 8;
 
   Index column_;
   Index width_;
@@ -109,7 +119,7 @@ class RowsCursor {
 
 template <int kCells, class Group, class Index>
 ISOMEM_DEVICE auto cursor_over(Group group, Run /*region*/, Index width) {
-  return RunCursor<lesser(Group::kTypicalSize, platform::kWarpSize), kCells, Index>(group, width);
+  return RunCursor<Group, kCells, Index>(group, width);
 }
 
 template <int kCells, class Group>

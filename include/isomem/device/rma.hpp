@@ -5,6 +5,7 @@
 #include "isomem/device/copy_reduce.hpp"
 #include "isomem/device/signal.hpp"
 #include "isomem/device/strided.hpp"
+#include "isomem/device/tail.hpp"
 
 namespace isomem::device {
 
@@ -21,8 +22,18 @@ ISOMEM_DEVICE T get_value(const T* source, int pe) {
 
 template <class Group>
 ISOMEM_DEVICE void copy_in_step(Group group, char* to, const char* from, size_t bytes) {
+  to = platform::settled(to);
+  from = platform::settled(from);
+  bytes = platform::settled(bytes);
   group.sync();
-  copy(group, Run{bytes}, at(from), at(to));
+  if constexpr (kHasWarps<Group>) {
+    // One warp sees to the edges while the others go on.
+    copy(group, Run{bytes}, at(from), at(to));
+  } else {
+    Tail tail(group, to, from, bytes);
+    copy(group, Run{tail.rest()}, at(from), at(to));
+    tail.store(to);
+  }
   group.sync();
 }
 
@@ -72,9 +83,9 @@ ISOMEM_DEVICE void iget(Group group, void* dest, const void* source, Strided ele
 template <class Group>
 ISOMEM_DEVICE void put_signal(Group group, void* dest, const void* source, size_t bytes,
                               Signal signal, int pe) {
-  const Signal update = signal.checked(Call{"put with signal"}, pe);
   put(group, dest, source, bytes, pe);
   if (group.rank() == 0) {
+    const Signal update = signal.checked(Call{"put with signal"}, pe);
     platform::fence_release();
     update.apply();
   }

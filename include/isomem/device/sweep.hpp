@@ -11,6 +11,7 @@ struct Cell {
   ptrdiff_t from;
   ptrdiff_t to;
   bool present;
+  Phase phase = 0;
 };
 
 // How many loads a thread issues before it waits for one: kCells cells from each of kSources
@@ -49,6 +50,7 @@ template <int kCells>
 struct Batch {
   const char* sources[kCells];
   char* destinations[kCells];
+  Phase phases[kCells];
   bool present[kCells];
 
   template <class Cursor, class Cells>
@@ -60,6 +62,7 @@ struct Batch {
       const Cell cell = cells.locate(positions[c].row, positions[c].column);
       sources[c] = from + cell.from;
       destinations[c] = to + cell.to;
+      phases[c] = cell.phase;
       present[c] = cell.present && positions[c].inside;
     }
   }
@@ -77,15 +80,15 @@ struct Batch {
     for (int s = 0; s < kSources; ++s) {
       ISOMEM_UNROLL
       for (int c = 0; c < kCells; ++c) {
-        if (exists(s) && present[c]) loaded[s][c] = access.load(sources[c] + offsets[s]);
+        if (exists(s) && present[c]) loaded[s][c] = access.load(sources[c] + offsets[s], phases[c]);
       }
     }
-    if constexpr (kSources > 1) platform::issue_loads();
+    if constexpr (kSources > 1 || stdx::is_same_v<Access, ShiftedAccess>) platform::issue_loads();
     ISOMEM_UNROLL
     for (int s = 0; s < kSources; ++s) {
       if (!exists(s)) break;
       ISOMEM_UNROLL
-      for (int c = 0; c < kCells; ++c) totals[c].add(access.unpack(loaded[s][c], sources[c]));
+      for (int c = 0; c < kCells; ++c) totals[c].add(loaded[s][c]);
     }
   }
 
@@ -93,7 +96,7 @@ struct Batch {
   ISOMEM_DEVICE void store(Access access, To to, const Total (&totals)[kCells]) const {
     typename Access::Unit units[kCells];
     ISOMEM_UNROLL
-    for (int c = 0; c < kCells; ++c) units[c] = totals[c].result();
+    for (int c = 0; c < kCells; ++c) units[c] = access.unpack(totals[c].result(), phases[c]);
     ISOMEM_NO_UNROLL
     for (int d = 0; d < to.count(); ++d) {
       const ptrdiff_t offset = to.offset(d);
@@ -115,7 +118,7 @@ ISOMEM_DEVICE void sweep(Group group, Access access, Cells cells, From from, To 
     const Batch<Loads::kCells> batch(cursor, cells, from.address, to.address);
     if (Loads::kCells == 1 && !batch.present[0]) continue;
 
-    typename Combine::template Of<typename Access::Unit> totals[Loads::kCells];
+    typename Combine::template Of<typename Access::Loaded> totals[Loads::kCells];
     int first = 0;
     ISOMEM_NO_UNROLL
     do {
@@ -124,6 +127,38 @@ ISOMEM_DEVICE void sweep(Group group, Access access, Cells cells, From from, To 
     } while (first < from.count());
     batch.store(access, to, totals);
   }
+}
+
+// The same from one place to one other. Each cell's registers are loaded again as soon as they are
+// stored, so the way out of a multiprocessor does not idle while a whole batch is loaded.
+template <int kCells, class Group, class Access, class Cells>
+ISOMEM_DEVICE void relay(Group group, Access access, Cells cells, const char* from, char* to) {
+  auto cursor = cursor_over<kCells>(group, cells.region, cells.width);
+  if (!cursor.inside()) return;
+  typename Access::Loaded loaded[kCells] = {};
+  const auto load = [&](const Batch<kCells>& batch, int c) {
+    if (batch.present[c]) loaded[c] = access.load(batch.sources[c], batch.phases[c]);
+  };
+  const auto store = [&](const Batch<kCells>& batch, int c) {
+    const auto unit = access.unpack(loaded[c], batch.phases[c]);
+    if (batch.present[c]) access.store(batch.destinations[c], unit);
+  };
+
+  Batch<kCells> batch(cursor, cells, from, to);
+  ISOMEM_UNROLL
+  for (int c = 0; c < kCells; ++c) load(batch, c);
+  ISOMEM_NO_UNROLL
+  while (cursor.inside()) {
+    const Batch<kCells> next(cursor, cells, from, to);
+    ISOMEM_UNROLL
+    for (int c = 0; c < kCells; ++c) {
+      store(batch, c);
+      load(next, c);
+    }
+    batch = next;
+  }
+  ISOMEM_UNROLL
+  for (int c = 0; c < kCells; ++c) store(batch, c);
 }
 
 }  // namespace isomem::device

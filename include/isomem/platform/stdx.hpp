@@ -1,12 +1,10 @@
-// The standard library that works on the host and in kernels, as isomem::stdx.
+// Type traits and limits for the host and for kernels, as isomem::stdx. NVRTC has only libcu++'s,
+// which take a second longer to compile.
 #pragma once
 
-#include "isomem/platform/config.h"
-
-#ifdef ISOMEM_BACKEND_CUDA
+#ifdef __CUDACC_RTC__
 
 #include <cuda/std/limits>
-#include <cuda/std/tuple>
 #include <cuda/std/type_traits>
 
 namespace isomem {
@@ -16,7 +14,6 @@ namespace stdx = cuda::std;
 #else
 
 #include <limits>
-#include <tuple>
 #include <type_traits>
 
 namespace isomem {

@@ -28,6 +28,11 @@ typedef __nv_bfloat16 isomem_bfloat16_t;
     "device code needs -std=c++17 or later; a file with none may define NVSHMEM_HOSTLIB_ONLY instead"
 #endif
 #define ISOMEM_HAS_DEVICE_CODE
+#ifndef __CUDA_ARCH__
+/* The compiler goes over the file once more for kernels. This time it needs only their calls'
+ * names. */
+#define ISOMEM_IN_HOST_PASS
+#endif
 #endif
 
 #else

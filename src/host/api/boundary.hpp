@@ -14,8 +14,8 @@ inline Job& job() { return runtime().job(); }
 
 // For a call that is not collective, and so cannot finish start-up.
 inline Job& started_job() {
-  runtime().require_init();
   if (Job* const started = runtime().started_job()) return *started;
+  runtime().require_init();
   throw Error(NVSHMEMX_ERROR_GPU_NOT_SELECTED,
               "start-up has not finished; allocate, or call nvshmem_barrier_all on all PEs, first");
 }
@@ -64,12 +64,10 @@ int status_from(const char* call, Body body) noexcept {
 // For a call that has no way to fail: it ends the job.
 template <class Body>
 auto or_end_job(const char* call, Body body) noexcept {
-  try {
+  return log::fatal_if_throws(call, [&] {
     const Traced traced(call);
     return body();
-  } catch (const std::exception& failure) {
-    log::fatal(fmt::format("{}: {}", call, failure.what()));
-  }
+  });
 }
 
 }  // namespace isomem

@@ -2,6 +2,7 @@
 // is the device algorithm on several blocks, each with a slice and a duplicate team of its own.
 #pragma once
 
+#include "device/dealer.hpp"
 #include "device/task.hpp"
 #include "host/api/launches.hpp"
 #include "isomem/device/collective/copies.hpp"
@@ -14,23 +15,34 @@ template <class Algorithm>
 struct CollectiveTask {
   nvshmem_team_t team;
   device::collective::Operands operands;
-  bool in_annexes;
+  device::collective::Meeting meeting;
+  Dealer dealer;
+  Receipts receipts;
 
   ISOMEM_DEVICE void operator()() const {
     const auto block = static_cast<int>(blockIdx.x);
+    const bool in_annexes = meeting == device::collective::Meeting::kInAnnexes;
     const auto slice =
         slice_of(Block{}, in_annexes ? device::Team::world_annex(block) : device::Team(team),
-                 operands, {block, static_cast<int>(gridDim.x), device::Past::kNone, in_annexes});
-    if (slice.bytes() > 0) Algorithm::run(slice);
+                 operands, {block, static_cast<int>(gridDim.x), device::Past::kNone, meeting});
+    if (!in_annexes || slice.bytes() > 0) Algorithm::run(slice, dealer);
+    if (receipts.by_block == nullptr) return;
+    slice.group.sync();
+    if (slice.group.rank() != 0) return;
+    platform::fence_release();  // pairs with the host's acquiring load
+    platform::store_relaxed(receipts.by_block + block, receipts.serial);
   }
 };
 
 template <class Algorithm>
 int collective(const char* name, When when, nvshmem_team_t team,
                device::collective::Operands operands) {
-  const auto start_blocks = [](const CollectiveCall& call, Plan plan, isomem_stream_t stream) {
-    start_ahead(CollectiveTask<Algorithm>{call.team, call.operands, plan.in_annexes}, stream,
-                plan.blocks, platform::kOwnBlockThreads);
+  const auto start_blocks = [](const CollectiveCall& call, Plan plan, Receipts receipts,
+                               isomem_stream_t stream) {
+    start_ahead(
+        CollectiveTask<Algorithm>{
+            call.team, call.operands, plan.meeting, {plan.piece_bytes}, receipts},
+        stream, plan.blocks, platform::kOwnBlockThreads);
   };
   return status_of(CollectiveCall{name, when, team, Algorithm::kPattern, operands, start_blocks});
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/log.hpp"
+#include "core/patience.hpp"
 #include "isomem/core/pack.hpp"
 #include "isomem/platform/cpu/execution.hpp"
 #include "isomem/platform/cpu/launch.hpp"
@@ -21,7 +22,7 @@ namespace {
 constexpr unsigned kWarpgroupSize = 128;
 
 // About as long as a yield takes.
-constexpr std::size_t kPollsBeforeYielding = 200;
+constexpr std::size_t kPollsBeforeYielding = 30;
 
 std::atomic<unsigned> schedule_seed = 0;
 
@@ -82,7 +83,7 @@ class BlockRun {
 
   void relax() {
     if (alone()) {
-      if (++polls_ > kPollsBeforeYielding) std::this_thread::yield();
+      ++polls_ > kPollsBeforeYielding ? std::this_thread::yield() : spin_hint();
       return;
     }
     polled_ = true;

@@ -17,6 +17,7 @@ struct Kernel {
 
 inline std::size_t volume(dim3 extent) { return std::size_t{extent.x} * extent.y * extent.z; }
 
+void run_grid(const Kernel& kernel);
 void run_block(const Kernel& kernel, std::size_t index);
 
 // Unless the seed is 0, fibers run in a random order instead of in turn.

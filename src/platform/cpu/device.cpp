@@ -23,9 +23,7 @@ std::atomic<bool> selected = false;
 
 class HostDevice : public Device {
  public:
-  explicit HostDevice(int multicast_slots) : multicast_slots_(multicast_slots) {
-    stream_.divert([](const isomem_cpu_stream::Task& task) { task(); });
-  }
+  explicit HostDevice(int multicast_slots) : multicast_slots_(multicast_slots) {}
 
   [[nodiscard]] DeviceInfo info() const override {
     return {.id = {},
@@ -88,9 +86,11 @@ class HostDevice : public Device {
 
   void use(const std::function<void()>& work) override { work(); }
 
-  // The calling thread does the work at once.
   void start(const Launch& launch) override { launch(&stream_); }
   void finish() override { fence_sequential(); }
+  void run_until(const Launch& launch, const std::function<bool()>& /*done*/) override {
+    start(launch);
+  }
 
   void zero(char* address, std::size_t bytes) override { std::memset(address, 0, bytes); }
 
@@ -106,7 +106,7 @@ class HostDevice : public Device {
 
   int multicast_slots_;
   Descriptor fixed_file_;
-  isomem_cpu_stream stream_;
+  isomem_cpu_stream stream_{isomem_cpu_stream::Kind::kImmediate};
 };
 
 }  // namespace
@@ -132,5 +132,5 @@ std::unique_ptr<Device> open_device(const Settings& settings) {
 
 void isomem::set_device(int index) {
   if (index != 0) throw std::runtime_error("the CPU back end has only device 0");
-  platform::selected = true;
+  platform::selected.store(true, std::memory_order_relaxed);
 }

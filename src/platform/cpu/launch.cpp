@@ -16,6 +16,7 @@
 #include "isomem/platform/cpu/cooperative.hpp"
 #include "platform/cpu/block.hpp"
 #include "platform/cpu/stream.hpp"
+#include "platform/work.hpp"
 
 namespace isomem {
 namespace {
@@ -43,9 +44,12 @@ platform::Binder binder_of(const void* address, platform::Binder binder = nullpt
   return binders[address];
 }
 
+}  // namespace
+
 // Blocks start in order, as many at once as may be resident.
-void run_grid(const platform::Kernel& kernel) {
-  const std::size_t blocks = platform::volume(kernel.grid);
+void platform::run_grid(const Kernel& kernel) {
+  const std::size_t blocks = volume(kernel.grid);
+  if (blocks == 1) return run_block(kernel, 0);
   const std::size_t resident = std::min(blocks, most_resident(kernel.block));
   std::atomic<std::size_t> next = 0;
   const auto run_blocks = [&] {
@@ -55,8 +59,6 @@ void run_grid(const platform::Kernel& kernel) {
   for (std::jthread& helper : helpers) helper = std::jthread(run_blocks);
   run_blocks();
 }
-
-}  // namespace
 
 void platform::launch_grid(std::function<void()> thread_body, dim3 grid, dim3 block,
                            size_t shared_bytes, Stream stream) {
@@ -102,7 +104,8 @@ size_t free_memory() {
 }
 
 void copy_async(void* to, const void* from, size_t bytes, Stream stream) {
-  if (bytes > 0) platform::resolve(stream).enqueue([=] { std::memcpy(to, from, bytes); });
+  if (bytes > 0)
+    platform::copy_run_async(static_cast<char*>(to), static_cast<const char*>(from), bytes, stream);
 }
 
 void fill_async(void* to, unsigned char byte, size_t bytes, Stream stream) {

@@ -10,16 +10,19 @@
 #include "core/posix.hpp"
 #include "isomem/platform/cpu/launch.hpp"
 
-isomem_cpu_stream::isomem_cpu_stream()
-    : worker_([this](const std::stop_token& stop) { work(stop); }) {}
+isomem_cpu_stream::isomem_cpu_stream(Kind kind) : kind_(kind) {
+  if (kind == Kind::kWithWorker)
+    worker_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
+}
 
-void isomem_cpu_stream::enqueue(Task task) {
+void isomem_cpu_stream::hand_over(Task task) {
   if (taker_) {
     taker_(std::move(task));
     return;
   }
   const std::scoped_lock lock(mutex_);
   tasks_.push_back(std::move(task));
+  ++unfinished_;
   changed_.notify_all();
 }
 
@@ -27,11 +30,6 @@ void isomem_cpu_stream::wait() {
   if (taker_) throw std::runtime_error("a stream cannot be waited for while it is being captured");
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return tasks_.empty(); });
-}
-
-bool isomem_cpu_stream::idle() {
-  const std::scoped_lock lock(mutex_);
-  return tasks_.empty();
 }
 
 void isomem_cpu_stream::work(const std::stop_token& stop) {
@@ -46,6 +44,7 @@ void isomem_cpu_stream::work(const std::stop_token& stop) {
     }
     lock.lock();
     tasks_.pop_front();
+    --unfinished_;
     changed_.notify_all();
   }
 }

@@ -1,6 +1,7 @@
 // A stream is a worker thread that runs its tasks in order.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -13,18 +14,29 @@ struct isomem_cpu_stream {
  public:
   using Task = std::function<void()>;
 
-  isomem_cpu_stream();
+  // The calling thread does the work of an immediate stream, at once.
+  enum class Kind { kWithWorker, kImmediate };
+
+  explicit isomem_cpu_stream(Kind kind = Kind::kWithWorker);
 
   // Until this is called with null, tasks go to `taker` instead of the worker.
   void divert(std::function<void(Task)> taker) { taker_ = std::move(taker); }
 
-  void enqueue(Task task);
+  template <class Work>
+  void enqueue(Work task) {
+    if (kind_ == Kind::kImmediate) return task();
+    hand_over(std::move(task));
+  }
+
   void wait();
-  [[nodiscard]] bool idle();
+  [[nodiscard]] bool idle() const { return unfinished_ == 0; }
 
  private:
+  void hand_over(Task task);
   void work(const std::stop_token& stop);
 
+  Kind kind_;
+  std::atomic<std::size_t> unfinished_ = 0;
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::function<void(Task)> taker_;

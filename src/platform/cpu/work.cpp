@@ -7,6 +7,10 @@
 
 namespace isomem::platform {
 
+void copy_run_async(char* to, const char* from, std::size_t bytes, isomem_stream_t stream) {
+  resolve(stream).enqueue([=] { std::memcpy(to, from, bytes); });
+}
+
 void copy_rows_async(Pitched<char> to, Pitched<const char> from, std::size_t row_bytes,
                      std::size_t rows, isomem_stream_t stream) {
   resolve(stream).enqueue([=] {

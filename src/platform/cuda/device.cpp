@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <bit>
+#include <chrono>
 
 #include "core/error.hpp"
 #include "core/parse.hpp"
@@ -145,6 +146,18 @@ class CudaDevice : public Device {
   void finish() override {
     if (!std::exchange(started_, false)) return;
     const auto scope = gpu_.enter();
+    complete(cudaSuccess, "complete the host's operations");
+  }
+
+  // A long wait is left to the stream, which also learns of errors.
+  void run_until(const Launch& launch, const std::function<bool()>& done) override {
+    constexpr std::chrono::microseconds kLongest{200};
+    const auto scope = gpu_.enter();
+    launch(stream_.get());
+    const auto deadline = std::chrono::steady_clock::now() + kLongest;
+    while (std::chrono::steady_clock::now() < deadline) {
+      if (done()) return;
+    }
     complete(cudaSuccess, "complete the host's operations");
   }
 

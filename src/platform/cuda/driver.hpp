@@ -25,6 +25,7 @@ namespace isomem::platform {
   X(cuMemRetainAllocationHandle)    \
   X(cuMemSetAccess)                 \
   X(cuMemUnmap)                     \
+  X(cuMemcpyAsync)                  \
   X(cuModuleGetGlobal)              \
   X(cuMulticastAddDevice)           \
   X(cuMulticastBindMem)             \

@@ -21,6 +21,13 @@ cudaPointerAttributes attributes_of(const void* address) {
 
 }  // namespace
 
+// The runtime's call takes longer to issue.
+void copy_run_async(char* to, const char* from, std::size_t bytes, isomem_stream_t stream) {
+  driver().check(driver().cuMemcpyAsync(std::bit_cast<CUdeviceptr>(to),
+                                        std::bit_cast<CUdeviceptr>(from), bytes, stream),
+                 "copy");
+}
+
 // CUDA's pitches have 31 bits. Rows that are further apart are few, and go one by one.
 void copy_rows_async(Pitched<char> to, Pitched<const char> from, std::size_t row_bytes,
                      std::size_t rows, isomem_stream_t stream) {
@@ -31,9 +38,7 @@ void copy_rows_async(Pitched<char> to, Pitched<const char> from, std::size_t row
     return;
   }
   for (std::size_t row = 0; row < rows; ++row) {
-    check_runtime(cudaMemcpyAsync(to.address + row * to.pitch, from.address + row * from.pitch,
-                                  row_bytes, cudaMemcpyDefault, stream),
-                  "copy strided elements");
+    copy_run_async(to.address + row * to.pitch, from.address + row * from.pitch, row_bytes, stream);
   }
 }
 

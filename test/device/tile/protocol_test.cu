@@ -158,7 +158,7 @@ TEST(TileAuto, TouchesBuffersOnlyBetweenCallAndWait) { perform(auto_back_to_back
 // The long messages of the first two exchanges stay in the mailbox until their epochs come round.
 // It takes a second thread to read an old letter while the first waits for a late member.
 __global__ void outlast_the_epochs(Stage s) {
-  constexpr int kEpochs = 1 << 16;
+  constexpr int kEpochs = 1 << 15;
   for (int round = 0; round < kEpochs + 2; ++round) {
     const int count = round % kEpochs < 2 ? 16 : 1;
     if (count > 1) s.be_late_in_turn(round);

@@ -10,8 +10,8 @@ struct Broadcast {
   static constexpr Pattern kPattern = Pattern::kBroadcast;
 
   // Each member passes on a share of the root's source. One that they cannot load, the root sends.
-  template <class Group>
-  ISOMEM_DEVICE static void run(const Slice<Group>& slice) {
+  template <class Group, class Pieces>
+  ISOMEM_DEVICE static void run(const Slice<Group>& slice, Pieces pieces) {
     const Team team = slice.team;
     if (suits_mail(slice)) {
       by_mail(slice);
@@ -20,8 +20,10 @@ struct Broadcast {
     const int root = slice.operands.root;
     const bool shared = slice.enter_to_load(kPattern, [] {});
     if (shared || team.rank() == root) {
-      copy(slice.group, slice.run(), at(on_pe(slice.source(), team.pe(root))),
-           on_members(team, slice.dest()), shared ? Owner{team.rank(), team.size()} : Owner{});
+      pieces.for_each(slice, true, [&](const Slice<Group>& piece) {
+        copy(piece.group, piece.run(), at(on_pe(piece.source(), team.pe(root))),
+             on_members(team, piece.dest()), shared ? Owner{team.rank(), team.size()} : Owner{});
+      });
     }
     slice.leave();
   }
@@ -30,12 +32,10 @@ struct Broadcast {
   // The root alone sends, so it can fill the mailbox, if that takes it only a few stores a thread.
   template <class Group>
   ISOMEM_DEVICE static bool suits_mail(const Slice<Group>& slice) {
-    const auto letters = static_cast<unsigned>(slice.letters());
+    const unsigned letters = Mail<Group, 1>::letters_for(slice.bytes());
     const unsigned members = slice.team.size();
-    return slice.seat.in_annex ||
-           (slice.seat.blocks == 1 && Mailbox<Group>::is_quick(slice.letters()) &&
-            letters * members <= 16 * (Group::kTypicalSize + 4) &&
-            letters + 2 * members <= kMailboxLetters);
+    return slice.goes_by_mail(Mail<Group, 1>::Box::is_quick_one_by_one(slice.team, letters) &&
+                              letters + 2 * members <= kMailboxLetters);
   }
 
   // Every member sends the one empty letter that an exchange needs, so the root's data has nearly
@@ -43,22 +43,23 @@ struct Broadcast {
   template <class Group>
   ISOMEM_DEVICE static void by_mail(const Slice<Group>& slice) {
     const Mail<Group, 1> mail(slice, 1);
-    const Mailbox<Group>& mailbox = mail.mailbox();
+    const auto& mailbox = mail.mailbox();
     const int root = slice.operands.root;
     const int members = slice.team.size();
     // From the far end of the group, where threads are least likely to have data to see to.
     const auto first = static_cast<int>(slice.group.size() - 1 - slice.group.rank());
     for (int member = first; member < members; member += slice.group.size())
       mailbox.send({member, 0}, {});
-    if (slice.team.rank() == root) {
-      mail.for_each_letter(
-          [&](unsigned index) { mailbox.send_to_all(members + index, mail.read({0, index})); });
-    }
-    mail.for_each_letter([&](unsigned index) {
-      mail.write({0, index}, mailbox.receive({root, members + index}).bits);
+    if (slice.team.rank() == root) mail.send_to_all(members);
+    mail.for_each_pair(1, [&](const Spot(&letters)[2], int count) {
+      typename Mail<Group, 1>::Content contents[2];
+      mailbox.receive({{root, members + letters[0].index}, {root, members + letters[1].index}},
+                      contents);
+      if (count > 0) mail.write(letters[0], contents[0]);
+      if (count > 1) mail.write(letters[1], contents[1]);
     });
     for (int member = first; member < members; member += slice.group.size())
-      mailbox.receive({member, 0});
+      mailbox.await({member, 0});
     mail.finish();
   }
 };
@@ -68,29 +69,49 @@ template <Pattern kGathering>
 struct Gather {
   static constexpr Pattern kPattern = kGathering;
 
-  template <class Group>
-  ISOMEM_DEVICE static void run(const Slice<Group>& slice) {
-    if (slice.suits_mail()) {
+  template <class Group, class Pieces>
+  ISOMEM_DEVICE static void run(const Slice<Group>& slice, Pieces pieces) {
+    if (suits_mail(slice)) {
       const Mail<Group, 1> mail(slice);
       mail.template send<kPattern>();
       mail.gather();
       mail.finish();
       return;
     }
+    slice.enter();
+    pieces.for_each(slice, true, [](const Slice<Group>& piece) { push(piece); });
+    slice.leave();
+  }
+
+ private:
+  template <class Group>
+  ISOMEM_DEVICE static bool suits_mail(const Slice<Group>& slice) {
+    using Box = typename Mail<Group, 1>::Box;
+    const unsigned letters = Mail<Group, 1>::letters_for(slice.bytes());
+    return slice.goes_by_mail(Box::suits(slice.team, letters) &&
+                              Box::is_quick_one_by_one(slice.team, letters));
+  }
+
+  template <class Group>
+  ISOMEM_DEVICE static void push(const Slice<Group>& slice) {
     const Team team = slice.team;
     char* const own_part = slice.dest(team.rank());
-    slice.enter();
     if constexpr (scatters(kPattern)) {
-      // Each starts with another member, so that no link carries everyone's stores at once.
+      // Each starts with another member, so that no link carries everyone's stores at once. Parts
+      // go to different warps, so that short ones, and edges, move side by side.
+      const unsigned crews = crews_for(slice.group, team.size());
+      const unsigned threads = slice.group.size() / crews;
+      const unsigned mine = crews == 1 ? 0 : slice.group.rank() / threads;
+      Crew<Group> crew{slice.group.rank() - mine * threads, threads};
       ISOMEM_NO_UNROLL
-      for (int turn = team.rank(); turn < team.rank() + team.size(); ++turn) {
+      for (int turn = team.rank() + mine; turn < team.rank() + team.size(); turn += crews) {
         const int member = turn < team.size() ? turn : turn - team.size();
-        copy(slice.group, slice.run(), at(slice.source(member)), on_member(team, member, own_part));
+        copy(crew, slice.run(), at(slice.source(member)), on_member(team, member, own_part));
+        crew.rotate_by_a_warp();
       }
     } else {
       copy(slice.group, slice.run(), at(slice.source()), on_members(team, own_part));
     }
-    slice.leave();
   }
 };
 

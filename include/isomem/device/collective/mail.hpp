@@ -1,7 +1,10 @@
-// A small slice as mailbox letters: letter i of a part holds its bytes from 8 * i on.
+// A small slice as mailbox letters. With n letters to a part, letter i holds its words i, n + i and
+// 2n + i, so that neighbouring threads access neighbouring words.
 #pragma once
 
 #include "isomem/device/collective/slice.hpp"
+#include "isomem/device/mailbox.hpp"
+#include "isomem/device/payload.hpp"
 
 namespace isomem::device::collective {
 
@@ -9,86 +12,140 @@ namespace isomem::device::collective {
 // the caller's own letter for it has come, so it may replace the source.
 template <class Group, size_t kElementBytes>
 class Mail {
+  using Unit = Word<kElementBytes <= 4 ? 4 : 8>;
+
  public:
+  using Content = Array<Unit, Payload>;
+  static_assert(sizeof(Content) == bytes_per_letter(kElementBytes));
+  using Box = Mailbox<Group, Content>;
+
+  // In each part. Counts no further than any mailbox holds.
+  ISOMEM_DEVICE static unsigned letters_for(size_t bytes) {
+    const auto counted = static_cast<unsigned>(lesser(bytes, sizeof(TeamSlot::mailbox)));
+    return divide_up(counted, unsigned{sizeof(Content)});
+  }
+
+  ISOMEM_DEVICE static bool suits(const Slice<Group>& slice) {
+    return slice.goes_by_mail(Box::suits(slice.team, letters_for(slice.bytes())));
+  }
+
   ISOMEM_DEVICE explicit Mail(const Slice<Group>& slice)
-      : Mail(slice, static_cast<unsigned>(slice.letters())) {}
+      : Mail(slice, letters_for(slice.bytes())) {}
 
   ISOMEM_DEVICE Mail(const Slice<Group>& slice, unsigned spacing)
       : slice_(slice),
         mailbox_(slice.group, slice.team, spacing),
-        bytes_(static_cast<unsigned>(slice.bytes())) {}
+        letters_(letters_for(slice.bytes())) {}
 
-  ISOMEM_DEVICE const Mailbox<Group>& mailbox() const { return mailbox_; }
+  ISOMEM_DEVICE const Box& mailbox() const { return mailbox_; }
 
+  // Calls visit(index, whether it is this thread's) for a part's letters.
   template <class Visit>
   ISOMEM_DEVICE void for_each_letter(Visit visit) const {
     ISOMEM_NO_UNROLL
-    for (unsigned index = slice_.group.rank(); index < letters(); index += slice_.group.size())
-      visit(index);
+    for (unsigned index = slice_.group.rank(); index - lane() < letters_;
+         index += slice_.group.size())
+      visit(index < letters_ ? index : 0, index < letters_);
   }
 
-  ISOMEM_DEVICE Payload read(Spot letter) const {
-    return read_payload<kElementBytes>(slice_.source(letter.member) + letter.index * kPayloadBytes,
-                                       bytes_in(letter.index));
+  // The same for that many parts, two letters at a time: visit(pair, how many are this thread's).
+  template <class Visit>
+  ISOMEM_DEVICE void for_each_pair(int parts, Visit visit) const {
+    RowsCursor cursor(slice_.group, parts, letters_);
+    ISOMEM_NO_UNROLL
+    for (unsigned at = slice_.group.rank() - lane(); at < parts * letters_;
+         at += 2 * slice_.group.size()) {
+      const Position first = cursor.take();
+      const Position second = cursor.take();
+      const Spot pair[] = {spot_at(first), spot_at(second.inside ? second : first)};
+      visit(pair, second.inside ? 2 : int{first.inside || !kKeepsLanesTogether});
+    }
   }
 
-  ISOMEM_DEVICE void write(Spot letter, uint64_t bits) const {
-    write_payload<kElementBytes>(slice_.dest(letter.member) + letter.index * kPayloadBytes,
-                                 {bits, bytes_in(letter.index)});
+  ISOMEM_DEVICE Content read(Spot letter) const {
+    const char* const part = slice_.source(letter.member);
+    Content content;
+    for_each_unit(part, letter.index, [&](auto piece, int unit, int offset, int bytes) {
+      content.at[unit] = read_parts<Unit, decltype(piece)>(part + offset, bytes);
+    });
+    return content;
+  }
+
+  ISOMEM_DEVICE void write(Spot letter, Content content) const {
+    char* const part = slice_.dest(letter.member);
+    for_each_unit(part, letter.index, [&](auto piece, int unit, int offset, int bytes) {
+      write_parts<decltype(piece)>(part + offset, bytes, content.at[unit]);
+    });
+  }
+
+  // The one part of the source, as the letters from `first` on.
+  ISOMEM_DEVICE void send_to_all(unsigned first) const {
+    ISOMEM_NO_UNROLL
+    for (unsigned index = slice_.group.rank(); index < letters_; index += slice_.group.size())
+      mailbox_.send_to_all(first + index, read({0, index}));
   }
 
   // Sends each member its part of the source, or all of them the one part that there is.
   template <Pattern kPattern>
   ISOMEM_DEVICE void send() const {
     if constexpr (scatters(kPattern)) {
-      for_each_pair([&](const Spot(&to)[2], bool both) {
-        const Payload payloads[] = {read(to[0]), read(to[1])};
-        mailbox_.send(to[0], payloads[0]);
-        if (both) mailbox_.send(to[1], payloads[1]);
+      for_each_pair(slice_.team.size(), [&](const Spot(&to)[2], int count) {
+        const Content contents[] = {read(to[0]), read(to[1])};
+        if (count > 0) mailbox_.send(to[0], contents[0]);
+        if (count > 1) mailbox_.send(to[1], contents[1]);
       });
     } else {
-      for_each_letter([&](unsigned index) { mailbox_.send_to_all(index, read({0, index})); });
+      send_to_all(0);
     }
   }
 
   // Each member's letters go to its part of the destination.
   ISOMEM_DEVICE void gather() const {
-    for_each_pair([&](const Spot(&from)[2], bool both) {
-      Payload payloads[2];
-      mailbox_.receive(from, payloads);
-      write(from[0], payloads[0].bits);
-      if (both) write(from[1], payloads[1].bits);
+    for_each_pair(slice_.team.size(), [&](const Spot(&from)[2], int count) {
+      Content contents[2];
+      mailbox_.receive(from, contents);
+      if (count > 0) write(from[0], contents[0]);
+      if (count > 1) write(from[1], contents[1]);
     });
   }
 
   ISOMEM_DEVICE void finish() const { mailbox_.finish(); }
 
  private:
-  ISOMEM_DEVICE unsigned letters() const { return divide_up(bytes_, unsigned{kPayloadBytes}); }
+  // A lone warp that polls with only some of its lanes is slow to come together again, so the
+  // others get a letter too.
+  static constexpr bool kKeepsLanesTogether = Group::kTypicalSize == platform::kWarpSize &&
+                                              (kElementBytes <= 4 || !platform::kShortOfRegisters);
 
-  ISOMEM_DEVICE unsigned bytes_in(unsigned index) const {
-    return lesser(bytes_ - index * kPayloadBytes, unsigned{kPayloadBytes});
-  }
-
-  // Deals all members' letters among the threads, two at a time. An odd one comes twice.
+  // Calls visit(the widest word that can be accessed, unit, its offset, the bytes from there on).
   template <class Visit>
-  ISOMEM_DEVICE void for_each_pair(Visit visit) const {
-    ISOMEM_NO_UNROLL
-    for (RowsCursor cursor(slice_.group, slice_.team.size(), letters()); cursor.inside();) {
-      const Position first = cursor.take();
-      const Position second = cursor.take();
-      const Spot pair[] = {spot_at(first), spot_at(second.inside ? second : first)};
-      visit(pair, second.inside);
+  ISOMEM_DEVICE void for_each_unit(const char* part, unsigned index, Visit visit) const {
+    const auto bytes = static_cast<int>(slice_.bytes());
+    const auto visit_all = [&](auto piece) {
+      ISOMEM_UNROLL
+      for (int unit = 0; unit < int{Content::kCount}; ++unit) {
+        const auto offset = static_cast<int>((unit * letters_ + index) * sizeof(Unit));
+        visit(piece, unit, offset, bytes - offset);
+      }
+    };
+    if (kElementBytes >= sizeof(Unit) || slice_.operands.element_bytes >= sizeof(Unit) ||
+        (address_of(part) | bytes) % sizeof(Unit) == 0) {
+      visit_all(Unit{});
+    } else {
+      visit_all(Word<kElementBytes>{});
     }
   }
 
   ISOMEM_DEVICE static Spot spot_at(Position cell) {
-    return {static_cast<int>(cell.row), static_cast<unsigned>(cell.column)};
+    return {cell.inside || !kKeepsLanesTogether ? static_cast<int>(cell.row) : 0,
+            static_cast<unsigned>(cell.column)};
   }
 
+  ISOMEM_DEVICE unsigned lane() const { return kKeepsLanesTogether ? slice_.group.rank() : 0; }
+
   const Slice<Group>& slice_;
-  Mailbox<Group> mailbox_;
-  unsigned bytes_;
+  Box mailbox_;
+  unsigned letters_;
 };
 
 }  // namespace isomem::device::collective

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isomem/core/fault.hpp"
+#include "isomem/core/team_slot.hpp"
 #include "isomem/device/arithmetic.hpp"
 
 namespace isomem::device::collective {
@@ -16,6 +17,21 @@ ISOMEM_HOST_DEVICE constexpr bool scatters(Pattern pattern) {
 ISOMEM_HOST_DEVICE constexpr bool gathers(Pattern pattern) {
   return pattern == Pattern::kAlltoall || pattern == Pattern::kFcollect;
 }
+
+// Whether members load from each other's sources.
+ISOMEM_HOST_DEVICE constexpr bool pulls(Pattern pattern) { return !gathers(pattern); }
+
+// No element is split between letters.
+ISOMEM_HOST_DEVICE constexpr size_t bytes_per_letter(size_t element_bytes) {
+  return sizeof(Payload) / element_bytes * element_bytes;
+}
+
+// How the twins of a collective that the host starts learn of each other's progress.
+enum class Meeting {
+  kInKernel,   // as any group does
+  kInAnnexes,  // by mail, each block through one of the world's annexes, which its slice fits
+  kOnHost,     // not at all: the hosts meet before and after, and have found all sources loadable
+};
 
 struct Operands {
   char* dest;

@@ -7,7 +7,6 @@
 
 #include "isomem/device/barrier.hpp"
 #include "isomem/device/collective/operands.hpp"
-#include "isomem/device/mailbox.hpp"
 #include "isomem/device/ownership.hpp"
 #include "isomem/device/region.hpp"
 
@@ -18,8 +17,7 @@ struct Seat {
   int block = 0;
   int blocks = 1;
   Past past = Past::kAny;
-  bool in_annex =
-      false;  // Its team is one of the world's annexes, and its slice fits that mailbox.
+  Meeting meeting = Meeting::kInKernel;
 };
 
 template <class Group>
@@ -31,8 +29,7 @@ struct Slice {
   Range range;  // of each part
 
   ISOMEM_DEVICE size_t bytes() const { return range.size(); }
-  ISOMEM_DEVICE Run run() const { return {bytes()}; }
-  ISOMEM_DEVICE size_t letters() const { return divide_up<size_t>(bytes(), kPayloadBytes); }
+  ISOMEM_DEVICE Run run() const { return {bytes(), operands.element_bytes}; }
 
   ISOMEM_DEVICE const char* source(int part = 0) const {
     return operands.source + part * operands.bytes + range.begin;
@@ -41,19 +38,23 @@ struct Slice {
     return operands.dest + part * operands.bytes + range.begin;
   }
 
-  // Each block has a duplicate team, but those have no mailbox.
   ISOMEM_DEVICE Barrier<Group> barrier() const { return {group, team, seat.block}; }
 
-  ISOMEM_DEVICE bool suits_mail() const {
-    return seat.in_annex || (seat.blocks == 1 && Mailbox<Group>::suits(team, letters()));
+  // Whether it goes by mail, given whether it would suit a mailbox. Duplicate teams have none.
+  ISOMEM_DEVICE bool goes_by_mail(bool suits) const {
+    return seat.meeting == Meeting::kInAnnexes ||
+           (seat.meeting == Meeting::kInKernel && seat.blocks == 1 && suits);
   }
 
-  ISOMEM_DEVICE void enter() const { barrier().sync(seat.past); }
+  ISOMEM_DEVICE void enter() const {
+    if (seat.meeting != Meeting::kOnHost) barrier().sync(seat.past);
+  }
 
   // Enters, and says whether members can load from each other's sources: whether all lie at one
   // offset of the heap. If not, otherwise() has run on every member by the time that this returns.
   template <class Otherwise>
   ISOMEM_DEVICE bool enter_to_load(Pattern pattern, Otherwise otherwise) const {
+    if (seat.meeting == Meeting::kOnHost) return true;
     const bool symmetric = in_heap(operands.source, operands.source_bytes(pattern, team.size()));
     const uint64_t claim = symmetric
                                ? address_of(operands.source) - address_of(platform::state().heap)
@@ -65,7 +66,9 @@ struct Slice {
     return false;
   }
 
-  ISOMEM_DEVICE void leave() const { barrier().sync(); }
+  ISOMEM_DEVICE void leave() const {
+    if (seat.meeting != Meeting::kOnHost) barrier().sync();
+  }
 };
 
 template <class Group>
@@ -76,7 +79,19 @@ ISOMEM_DEVICE Slice<Group> slice_of(Group group, Team team, Operands operands, S
   return {group, team, seat, operands, range};
 }
 
-// A whole collective by one group. Algorithm has a kPattern and a run(slice).
+// How a group goes through its slice once it has entered. Where `may_deal`, the blocks of a grid
+// could share out the bytes among themselves in another way.
+struct InOnePiece {
+  template <class Group, class Work>
+  ISOMEM_DEVICE void for_each(Slice<Group> slice, bool /*may_deal*/, Work work) const {
+    // Or a loop round the call has all that follows worked out beforehand, and kept in registers.
+    slice.range.end = platform::settled(slice.range.end);
+    slice.operands.source = platform::settled(slice.operands.source);
+    work(slice);
+  }
+};
+
+// A whole collective by one group. Algorithm has a kPattern and a run(slice, pieces).
 template <class Algorithm, class Group, class T>
 ISOMEM_DEVICE int run(Group group, const char* name, int handle, T* dest, const T* source,
                       size_t count, int root = 0) {
@@ -87,7 +102,7 @@ ISOMEM_DEVICE int run(Group group, const char* name, int handle, T* dest, const 
   if (operands.bytes == 0) {
     group.sync();
   } else {
-    Algorithm::run(slice_of(group, team, operands, {}));
+    Algorithm::run(slice_of(group, team, operands, {}), InOnePiece{});
   }
   return 0;
 }

@@ -4,6 +4,7 @@
 #include "isomem/device/barrier.hpp"
 #include "isomem/device/copy_reduce.hpp"
 #include "isomem/device/tile/letters.hpp"
+#include "isomem/device/tile/prefetch.hpp"
 
 namespace isomem::device::tile {
 
@@ -32,7 +33,7 @@ ISOMEM_DEVICE void push_to_all(Group group, Team team, const Tiles<T>& tiles) {
 template <class Group, class T>
 ISOMEM_DEVICE void gather_by_mail(Group group, Team team, const Tiles<T>& tiles) {
   const Letters<T> letters(tiles.src.extent);
-  const Mailbox<Group> mailbox(group, team, letters.count());
+  const PieceMailbox<Group> mailbox(group, team, letters.count());
   const auto slot_columns = static_cast<unsigned>(tiles.src.extent.columns);
   const auto dst_columns =
       static_cast<unsigned>(lesser<size_t>(tiles.dst.extent.columns, UINT32_MAX));
@@ -41,8 +42,8 @@ ISOMEM_DEVICE void gather_by_mail(Group group, Team team, const Tiles<T>& tiles)
   letters.exchange(group, mailbox, tiles, [&](unsigned index, char* target) {
     // Steps from slot to slot as slot_in_dst would, without its division.
     unsigned column = 0;
-    mailbox.receive_from_all(index, [&](Payload payload) {
-      write_payload<sizeof(T)>(target, payload);
+    mailbox.receive_from_all(index, [&](Piece piece) {
+      piece.write<T>(target);
       target += slot_columns * sizeof(T);
       column += slot_columns;
       if (column < dst_columns) return;
@@ -65,10 +66,11 @@ ISOMEM_DEVICE int allgather(Group group, int handle, const Tiles<T>& tiles) {
   mine.require_symmetric_dst();
 
   if constexpr (kAlgorithm == AUTO) {
-    if (Mailbox<Group>::suits(team, Letters<T>::needed_for(tiles.src.extent))) {
+    if (PieceMailbox<Group>::suits(team, Letters<T>::needed_for(tiles.src.extent))) {
       gather_by_mail(group, team, tiles);
       return 0;
     }
+    prefetch(group, tiles, 1);
     Barrier<Group>(group, team).sync_before_pushes();
   }
   push_to_all(group, team, mine);

@@ -4,6 +4,7 @@
 #include "isomem/device/barrier.hpp"
 #include "isomem/device/copy_reduce.hpp"
 #include "isomem/device/tile/letters.hpp"
+#include "isomem/device/tile/prefetch.hpp"
 
 namespace isomem::device::tile {
 
@@ -38,6 +39,7 @@ ISOMEM_DEVICE void reduce_at_root(Group group, Team team, const Tiles<T>& tiles,
 // Each member reduces its share, so every byte is read once and written once.
 template <class Op, class Group, class T, class To>
 ISOMEM_DEVICE void reduce_in_shares(Group group, Team team, const Tiles<T>& tiles, To to) {
+  prefetch(group, tiles, team.size());
   Barrier<Group>(group, team).sync_before_pushes();
   reduce<Op, T>(group, tiles.region(), on_members(team, tiles.src.data), to,
                 Owner{team.rank(), team.size()});
@@ -48,15 +50,15 @@ ISOMEM_DEVICE void reduce_in_shares(Group group, Team team, const Tiles<T>& tile
 template <class Op, class Group, class T>
 ISOMEM_DEVICE void reduce_by_mail(Group group, Team team, const Tiles<T>& tiles, bool receives) {
   const Letters<T> letters(tiles.src.extent);
-  const Mailbox<Group> mailbox(group, team, letters.count());
+  const PieceMailbox<Group> mailbox(group, team, letters.count());
   letters.exchange(group, mailbox, tiles, [&](unsigned index, char* target) {
-    Accumulator<Op, Canonical<T, Op>, uint64_t> total;
-    unsigned bytes = receives ? kPayloadBytes : 0;
-    mailbox.receive_from_all(index, [&](Payload payload) {
-      total.add(payload.bits);
-      bytes = lesser(bytes, payload.bytes);
+    Accumulator<Op, Canonical<T, Op>, Piece::Bits> total;
+    int bytes = receives ? sizeof(Piece::Bits) : 0;
+    mailbox.receive_from_all(index, [&](Piece piece) {
+      total.add(piece.bits);
+      bytes = lesser(bytes, piece.bytes);
     });
-    write_payload<sizeof(T)>(target, {total.result(), bytes});
+    Piece{total.result(), bytes}.write<T>(target);
   });
 }
 
@@ -80,7 +82,7 @@ ISOMEM_DEVICE int reduce(Group group, int handle, const Tiles<T>& tiles, int roo
     reduce_by_pull<Op>(group, team, tiles, kOnAll || is_root);
   } else if constexpr (kTwoShot) {
     reduce_at_root<Op>(group, team, tiles, is_root);
-  } else if (Mailbox<Group>::suits(team, Letters<T>::needed_for(tiles.src.extent))) {
+  } else if (PieceMailbox<Group>::suits(team, Letters<T>::needed_for(tiles.src.extent))) {
     reduce_by_mail<Op>(group, team, tiles, kOnAll || is_root);
   } else if constexpr (kOnAll) {
     reduce_in_shares<Op>(group, team, tiles, on_members(team, tiles.dst.data));

@@ -2,18 +2,18 @@
 #pragma once
 
 #include "isomem/platform/qualifiers.h"
-#include "isomem/platform/stdx.hpp"
+#include "isomem/platform/tuple.hpp"
 
 template <int kValue>
-struct ConstInt : isomem::stdx::integral_constant<int, kValue> {};
+struct ConstInt : isomem::tuples::integral_constant<int, kValue> {};
 
 namespace nvshmemx {
 
 template <class... Entries>
-using shape = isomem::stdx::tuple<Entries...>;
+using shape = isomem::tuples::tuple<Entries...>;
 
 template <class... Entries>
-using stride = isomem::stdx::tuple<Entries...>;
+using stride = isomem::tuples::tuple<Entries...>;
 
 template <class... Entries>
 ISOMEM_HOST_DEVICE constexpr shape<Entries...> make_shape(const Entries&... entries) {

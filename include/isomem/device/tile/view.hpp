@@ -70,17 +70,17 @@ struct Pair {
 
 template <class Tuple>
 ISOMEM_DEVICE Pair oriented(const Tuple& tuple, int contiguous, int64_t absent) {
-  constexpr size_t kRank = stdx::tuple_size_v<Tuple>;
+  constexpr size_t kRank = tuples::tuple_size_v<Tuple>;
   static_assert(kRank == 1 || kRank == 2, "a tile has one or two dimensions");
-  const int64_t first = value_of(stdx::get<0>(tuple));
-  const int64_t last = value_of(stdx::get<kRank - 1>(tuple));
+  const int64_t first = value_of(tuples::get<0>(tuple));
+  const int64_t last = value_of(tuples::get<kRank - 1>(tuple));
   if (kRank == 1) return {first, absent};
   return contiguous == 0 ? Pair{first, last} : Pair{last, first};
 }
 
 template <class Stride>
 ISOMEM_DEVICE constexpr bool starts_with_constant_one() {
-  using Entry = stdx::tuple_element_t<0, Stride>;
+  using Entry = tuples::tuple_element_t<0, Stride>;
   if constexpr (stdx::is_empty_v<Entry>) {
     return Entry::value == 1;
   } else {

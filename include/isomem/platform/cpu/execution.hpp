@@ -15,6 +15,11 @@
 #define ISOMEM_UNROLL
 #define ISOMEM_NO_UNROLL
 
+// A name for both sides has one body, which calls the library's C symbol outside a kernel.
+#define ISOMEM_HOST_SYMBOL(Result, name, parameters) \
+  namespace isomem::host_symbol {                    \
+  ISOMEM_EXPORT Result name parameters asm(#name);   \
+  }
 #define ISOMEM_IN_KERNEL_ELSE(in_kernel, on_host) \
   (::isomem::platform::in_kernel_code() ? (in_kernel) : (on_host))
 
@@ -22,6 +27,7 @@ namespace isomem::platform {
 
 inline constexpr unsigned kWarpSize = 32;
 inline constexpr bool kIssuesInOrder = false;
+inline constexpr bool kShortOfRegisters = false;
 
 ISOMEM_EXPORT extern DeviceState process_state;
 
@@ -30,6 +36,12 @@ inline const DeviceState& state() { return process_state; }
 ISOMEM_EXPORT bool in_kernel_code();
 
 inline void sync_thread() { asm volatile("" ::: "memory"); }
+
+template <class T>
+T settled(T value) {
+  return value;
+}
+
 inline void sync_block() { __syncthreads(); }
 inline void sync_warp() { __syncwarp(); }
 ISOMEM_EXPORT void sync_warpgroup(unsigned index);

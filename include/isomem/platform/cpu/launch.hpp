@@ -42,6 +42,8 @@ void preload(void (* /*kernel*/)(Parameters...)) {}
 
 }  // namespace platform
 
+inline constexpr bool kOnGpu = false;
+
 inline int device_count() { return 1; }
 ISOMEM_EXPORT void set_device(int index);
 ISOMEM_EXPORT int multiprocessor_count();

@@ -28,6 +28,23 @@ void store(char* address, Unit value) {
   memcpy(aligned_for<Unit>(address), &value, sizeof value);
 }
 
+// The same for a word of 1, 2, 4 or 8 bytes.
+inline void load_word(AnyWord& word, const char* address, unsigned bytes) {
+  if (bytes == 8) word = load<AnyWord>(address);
+  if (bytes == 4) word.low = load<uint32_t>(address);
+  if (bytes == 2) word.low = load<uint16_t>(address);
+  if (bytes == 1) word.low = load<uint8_t>(address);
+}
+
+inline void store_word(char* address, AnyWord word, unsigned bytes) {
+  if (bytes == 8) store(address, uint64_t{word.high} << 32 | word.low);
+  if (bytes == 4) store(address, word.low);
+  if (bytes == 2) store(address, static_cast<uint16_t>(word.low));
+  if (bytes == 1) store(address, static_cast<uint8_t>(word.low));
+}
+
+inline void prefetch(const char* address) { __builtin_prefetch(address); }
+
 inline void issue_loads() {}
 
 inline Pack load_streaming(const char* address) { return load<Pack>(address); }

@@ -11,11 +11,9 @@
 #define ISOMEM_UNROLL _Pragma("unroll")
 #define ISOMEM_NO_UNROLL _Pragma("unroll 1")
 
-#ifdef __CUDA_ARCH__
+// A name for both sides is the library's C symbol in the host's pass, and never this body.
+#define ISOMEM_HOST_SYMBOL(Result, name, parameters)
 #define ISOMEM_IN_KERNEL_ELSE(in_kernel, on_host) (in_kernel)
-#else
-#define ISOMEM_IN_KERNEL_ELSE(in_kernel, on_host) (on_host)
-#endif
 
 namespace isomem::platform {
 
@@ -24,10 +22,28 @@ inline constexpr unsigned kWarpSize = 32;
 // A thread has only those loads in flight that its code issues before it uses one.
 inline constexpr bool kIssuesInOrder = true;
 
+// The same code takes several more registers on other GPUs than on sm_90.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 900
+inline constexpr bool kShortOfRegisters = true;
+#else
+inline constexpr bool kShortOfRegisters = false;
+#endif
+
 ISOMEM_DEVICE const DeviceState& state() { return isomem_device_state; }
 
 // Only keeps the compiler from moving accesses across it.
 ISOMEM_DEVICE void sync_thread() { asm volatile("" ::: "memory"); }
+
+// Keeps a value in registers. The compiler would rather work it out again wherever it is used.
+template <class T>
+ISOMEM_DEVICE T settled(T value) {
+  if constexpr (sizeof(T) == 8) {
+    asm("" : "+l"(value));
+  } else {
+    asm("" : "+r"(value));
+  }
+  return value;
+}
 
 ISOMEM_DEVICE void sync_block() { __syncthreads(); }
 

@@ -15,10 +15,48 @@ ISOMEM_DEVICE Unit load(const char* address) {
   return *reinterpret_cast<const Unit*>(address);
 }
 
+// As a struct, the compiler may load it a word at a time.
+template <>
+ISOMEM_DEVICE Pack load<Pack>(const char* address) {
+  Pack pack{};
+  asm volatile("ld.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(pack.word[0]), "=r"(pack.word[1]), "=r"(pack.word[2]), "=r"(pack.word[3])
+               : "l"(address)
+               : "memory");
+  return pack;
+}
+
 template <class Unit>
 ISOMEM_DEVICE void store(char* address, Unit value) {
   *reinterpret_cast<Unit*>(address) = value;
 }
+
+// The same for a word of 1, 2, 4 or 8 bytes. As C++ these would become branches, and copies of the
+// loop round them.
+#define ISOMEM_BY_WIDTH(narrow, wide)               \
+  "{ .reg .pred is1, is2, is4, is8;"                \
+  "setp.eq.u32 is1, %3, 1; setp.eq.u32 is2, %3, 2;" \
+  "setp.eq.u32 is4, %3, 4; setp.eq.u32 is8, %3, 8;" \
+  "@is1 " narrow(8) "@is2 " narrow(16) "@is4 " narrow(32) "@is8 " wide "}"
+#define ISOMEM_LOAD(bits) "ld.u" #bits " %0, [%2];"
+#define ISOMEM_STORE(bits) "st.u" #bits " [%2], %0;"
+
+ISOMEM_DEVICE void load_word(AnyWord& word, const char* address, unsigned bytes) {
+  asm volatile(ISOMEM_BY_WIDTH(ISOMEM_LOAD, "ld.v2.u32 {%0, %1}, [%2];")
+               : "+r"(word.low), "+r"(word.high)
+               : "l"(address), "r"(bytes)
+               : "memory");
+}
+
+ISOMEM_DEVICE void store_word(char* address, AnyWord word, unsigned bytes) {
+  asm volatile(ISOMEM_BY_WIDTH(ISOMEM_STORE, "st.v2.u32 [%2], {%0, %1};")::"r"(word.low),
+               "r"(word.high), "l"(address), "r"(bytes)
+               : "memory");
+}
+
+#undef ISOMEM_STORE
+#undef ISOMEM_LOAD
+#undef ISOMEM_BY_WIDTH
 
 // The same for data that passes through once: it is the first to leave the caches.
 ISOMEM_DEVICE Pack load_streaming(const char* address) {
@@ -34,6 +72,11 @@ ISOMEM_DEVICE void store_streaming(char* address, Pack pack) {
   asm volatile("st.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(pack.word[0]),
                "r"(pack.word[1]), "r"(pack.word[2]), "r"(pack.word[3])
                : "memory");
+}
+
+// Only a hint, which brings a line into its own device's cache.
+ISOMEM_DEVICE void prefetch(const char* address) {
+  asm volatile("prefetch.L2 [%0];" ::"l"(address));
 }
 
 // Keeps the assembler from saving registers by putting an earlier load behind the use of another.
