@@ -25,12 +25,14 @@ enum class Topic : std::uint32_t {
 };
 
 inline constexpr std::size_t kMessageBytes = 244;
+inline constexpr std::size_t kEnclosureBytes = 512;
 
 struct alignas(64) Message {
   std::atomic<std::uint32_t> sequence;  // released after the rest has been written
   Topic topic;
   std::int32_t status;  // unless 0, the payload is the text of the sender's failure
   std::array<std::byte, kMessageBytes> payload;
+  alignas(64) std::array<char, kEnclosureBytes> enclosure;
 };
 
 struct alignas(64) PeRecord {

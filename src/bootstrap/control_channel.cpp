@@ -78,7 +78,7 @@ void ControlChannel::post(Members members, Topic topic, nvshmemx_status status,
                           std::span<const std::byte> payload) {
   for (const int member : members) {
     const std::uint32_t sequence = ++sequences_[member];
-    Message& message = board().messages.at(member).at(pe_).at(sequence % 2);
+    Message& message = message_at(member, pe_, sequence);
     message.topic = topic;
     message.status = status;
     std::ranges::copy(payload, message.payload.begin());
@@ -98,7 +98,7 @@ Error ControlChannel::failure_of(int member, const Message& message) {
 }
 
 const Message& ControlChannel::await_message(int from, Topic topic) {
-  const Message& message = board().messages.at(pe_).at(from).at(sequences_[from] % 2);
+  const Message& message = message_at(pe_, from, sequences_[from]);
   const auto arrived = [&] {
     return message.sequence.load(std::memory_order_acquire) == sequences_[from];
   };

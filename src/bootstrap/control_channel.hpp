@@ -65,6 +65,16 @@ class ControlChannel {
     if (failure) throw Error(*failure);
   }
 
+  // Room for more in the next exchange's message to that member.
+  [[nodiscard]] char* enclosure_to(int member) {
+    return message_at(member, pe_, sequences_[member] + 1).enclosure.data();
+  }
+
+  // What came with that member's last message. It stays until the caller's next exchange.
+  [[nodiscard]] const char* enclosure_from(int member) const {
+    return message_at(pe_, member, sequences_[member]).enclosure.data();
+  }
+
   // Gives each member all the results.
   template <class Step, class Result = std::invoke_result_t<Step>>
   std::vector<Result> gather(Members members, Topic topic, Step step) {
@@ -120,6 +130,9 @@ class ControlChannel {
   Error post_failure(Members members, Topic topic, const std::exception& failure);
   static Error failure_of(int member, const Message& message);
   const Message& await_message(int from, Topic topic);
+  [[nodiscard]] Message& message_at(int to, int from, std::uint32_t sequence) const {
+    return board().messages.at(to).at(from).at(sequence % 2);
+  }
   [[nodiscard]] Board& board() const { return *reinterpret_cast<Board*>(board_.get()); }
 
   int pe_;

@@ -63,6 +63,28 @@ Intent intent_of(const Job& job, const Team& team, const CollectiveCall& call) {
                   calls[team.rank].view(), other, calls[rank].view()));
 }
 
+bool is_enclosed(const CollectiveCall& call) {
+  return call.finish_from != nullptr && call.operands.bytes <= kEnclosureBytes;
+}
+
+void enclose(ControlChannel& channel, const Team& team, const CollectiveCall& call) {
+  const Operands& operands = call.operands;
+  if (!operands.uses_source(call.pattern, team.rank)) return;
+  const char* part = operands.source;
+  for (const int member : team.pes) {
+    std::copy_n(part, operands.bytes, channel.enclosure_to(member));
+    if (scatters(call.pattern)) part += operands.bytes;
+  }
+}
+
+void finish_from_enclosures(const ControlChannel& channel, const Team& team,
+                            const CollectiveCall& call) {
+  std::array<const char*, kMaxPes> by_rank;  // NOLINT(*-member-init): only the members' are read
+  std::ranges::transform(team.pes, by_rank.begin(),
+                         [&](int member) { return channel.enclosure_from(member); });
+  call.finish_from({by_rank.front(), by_rank.data(), team.size()}, call.operands);
+}
+
 // Says whether the members can load all that they need of each other's sources.
 bool check_together(Job& job, const Team& team, const CollectiveCall& call) {
   const Intent mine = intent_of(job, team, call);
@@ -73,6 +95,7 @@ bool check_together(Job& job, const Team& team, const CollectiveCall& call) {
       [&] {
         check(job, team, call);
         finish_earlier_work(job.device());
+        if (is_enclosed(call)) enclose(job.channel(), team, call);
         return mine;
       },
       [&](int member, const Intent& theirs) {
@@ -107,6 +130,7 @@ void issue(Job& job, const CollectiveCall& call) {
   log::fatal_if_throws(call.name, [&] {
     if (on_stream) check(job, team, call);
     if (call.operands.bytes == 0) return;
+    if (!on_stream && is_enclosed(call)) return finish_from_enclosures(job.channel(), team, call);
     const Plan plan =
         plan_for(call, team.size(), job.topology(), job.capacity().duplicates, hosts_can_meet);
     if (!on_stream) return run_for_host(job, team, call, plan);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "host/enclosures.hpp"
 #include "host/when.hpp"
 #include "isomem/core/constants.h"
 #include "isomem/device/collective/operands.hpp"
@@ -30,6 +31,7 @@ struct CollectiveCall {
   device::collective::Pattern pattern;
   device::collective::Operands operands;
   void (*start)(const CollectiveCall&, Plan, Receipts, isomem_stream_t);
+  void (*finish_from)(Enclosures, const device::collective::Operands&);  // null on a GPU
 };
 
 }  // namespace isomem

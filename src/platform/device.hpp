@@ -96,8 +96,10 @@ class Device {
     finish();
   }
 
-  // Like run(), but returns as soon as done() says so.
-  virtual void run_until(const Launch& launch, const std::function<bool()>& done) = 0;
+  // Like run(), but may return as soon as done() says so.
+  virtual void run_until(const Launch& launch, const std::function<bool()>& /*done*/) {
+    run(launch);
+  }
 
   virtual void synchronize() = 0;
   [[nodiscard]] virtual bool default_stream_idle() = 0;

@@ -39,6 +39,13 @@ TEST(HostAndStreamCollectives, OnRandomTeamsAndSeveralBlocks) {
   for (const size_t bytes : {40'000, 200'000}) check_forms(forms, 2 * forms.size(), bytes, bytes);
 }
 
+// On the CPU, parts of up to 512 bytes go along with the members' agreement.
+TEST(HostAndStreamCollectives, ShortOnesBackToBack) {
+  const std::vector<Form> forms{TEST_FORMS_OF_ANY_TYPE(bfloat16, __nv_bfloat16) TEST_REDUCE_FORMS(
+      double_sum, double, sum_op) TEST_REDUCE_FORMS(int8_max, int8_t, max_op)};
+  for (uint64_t seed = 1; seed <= 4; ++seed) check_forms(forms, 4 * forms.size(), seed, 700);
+}
+
 TEST(HostAndStreamCollectives, BadOperandsOnOneMemberFailOnAllAndChangeNothing) {
   const Buffer<int> buffer(inputs_of<int>(me(), 8));
   const Buffer<int> outside(8, Memory::kLocal);

@@ -2,6 +2,8 @@
 // is the device algorithm on several blocks, each with a slice and a duplicate team of its own.
 #pragma once
 
+#include <cstring>
+
 #include "device/dealer.hpp"
 #include "device/task.hpp"
 #include "host/api/launches.hpp"
@@ -34,6 +36,22 @@ struct CollectiveTask {
   }
 };
 
+// Makes the caller's result from its part of every member's source.
+template <class Algorithm>
+void finish_from(Enclosures parts, const device::collective::Operands& operands) {
+  using device::collective::Pattern;
+  if constexpr (Algorithm::kPattern == Pattern::kBroadcast) {
+    std::memcpy(operands.dest, parts.by_rank[operands.root], operands.bytes);
+  } else if constexpr (gathers(Algorithm::kPattern)) {
+    for (int rank = 0; rank < parts.members; ++rank)
+      std::memcpy(operands.dest + rank * operands.bytes, parts.by_rank[rank], operands.bytes);
+  } else {
+    device::transfer<typename Algorithm::Kernel>(
+        Block{}, device::Run{operands.bytes, operands.element_bytes}, parts,
+        device::At<char>{operands.dest});
+  }
+}
+
 template <class Algorithm>
 int collective(const char* name, When when, nvshmem_team_t team,
                device::collective::Operands operands) {
@@ -44,7 +62,9 @@ int collective(const char* name, When when, nvshmem_team_t team,
             call.team, call.operands, plan.meeting, {plan.piece_bytes}, receipts},
         stream, plan.blocks, platform::kOwnBlockThreads);
   };
-  return status_of(CollectiveCall{name, when, team, Algorithm::kPattern, operands, start_blocks});
+  CollectiveCall call{name, when, team, Algorithm::kPattern, operands, start_blocks, nullptr};
+  if constexpr (!kOnGpu) call.finish_from = finish_from<Algorithm>;
+  return status_of(call);
 }
 
 }  // namespace isomem::kernels

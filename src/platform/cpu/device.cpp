@@ -88,9 +88,6 @@ class HostDevice : public Device {
 
   void start(const Launch& launch) override { launch(&stream_); }
   void finish() override { fence_sequential(); }
-  void run_until(const Launch& launch, const std::function<bool()>& /*done*/) override {
-    start(launch);
-  }
 
   void zero(char* address, std::size_t bytes) override { std::memset(address, 0, bytes); }
 

@@ -10,8 +10,8 @@ struct Empty {};
 
 constexpr auto kLayout =
     make_layout(make_shape(ConstInt<4>{}, 6), make_stride<ConstInt<1>, int>({}, 4));
-static_assert(isomem::stdx::get<0>(kLayout.shape()) == 4 &&
-              isomem::stdx::get<1>(kLayout.stride()) == 4);
+static_assert(isomem::tuples::get<0>(kLayout.shape()) == 4 &&
+              isomem::tuples::get<1>(kLayout.stride()) == 4);
 
 template <class Src, class Dst, class Position>
 __device__ void sum(Src src, Dst dst, Position start, Position boundary) {

@@ -22,6 +22,7 @@ ISOMEM_DEVICE void reduce_by_mail(const Slice<Group>& slice) {
 template <class Op, class T>
 struct ReduceOf {
   static constexpr Pattern kPattern = Pattern::kReduce;
+  using Kernel = Reducing<Op, T>;
 
   // Each member reduces a share and stores it to all. Sources that they cannot load are staged in
   // the destinations.
@@ -50,6 +51,7 @@ struct ReduceOf {
 template <class Op, class T>
 struct ReduceScatterOf {
   static constexpr Pattern kPattern = Pattern::kReduceScatter;
+  using Kernel = Reducing<Op, T>;
 
   // Each member reduces its own part. A source has no room in the destination, so those that they
   // cannot load go by mail whatever their size, all through the first block.

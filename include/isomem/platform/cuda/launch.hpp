@@ -31,9 +31,9 @@ static void preload(void (*kernel)(Parameters...)) {
 
 }  // namespace platform
 
-// With no driver the query fails and leaves the count alone.
 inline constexpr bool kOnGpu = true;
 
+// With no driver the query fails and leaves the count alone.
 inline int device_count() {
   int count = 0;
   if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
