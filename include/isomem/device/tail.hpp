@@ -15,25 +15,36 @@ class Tail {
     const unsigned tail_bytes = starts_on_a_pack ? bytes % kPackBytes : 0;
     rest_ = bytes ^ tail_bytes;
     mine_ = group.rank() == group.size() - 1 ? tail_bytes : 0;
-    for_each_word([&](auto& word, size_t offset) {
-      word = platform::load<stdx::remove_reference_t<decltype(word)>>(from + offset);
-    });
+    load(eight_, from);
+    load(four_, from);
+    load(two_, from);
+    load(one_, from);
   }
 
   // The bytes before it.
   ISOMEM_DEVICE size_t rest() const { return rest_; }
 
-  ISOMEM_DEVICE void store(char* to) {
-    for_each_word([&](auto word, size_t offset) { platform::store(to + offset, word); });
+  ISOMEM_DEVICE void store(char* to) const {
+    store(eight_, to);
+    store(four_, to);
+    store(two_, to);
+    store(one_, to);
   }
 
  private:
-  template <class Visit>
-  ISOMEM_DEVICE void for_each_word(Visit visit) {
-    if ((mine_ & 8) != 0) visit(eight_, rest_);
-    if ((mine_ & 4) != 0) visit(four_, rest_ | (mine_ & 8));
-    if ((mine_ & 2) != 0) visit(two_, rest_ | (mine_ & 12));
-    if ((mine_ & 1) != 0) visit(one_, rest_ | (mine_ & 14));
+  template <class Digit>
+  ISOMEM_DEVICE void load(Digit& word, const char* from) const {
+    if ((mine_ & sizeof word) != 0) word = platform::load<Digit>(from + offset_of(sizeof word));
+  }
+
+  template <class Digit>
+  ISOMEM_DEVICE void store(Digit word, char* to) const {
+    if ((mine_ & sizeof word) != 0) platform::store(to + offset_of(sizeof word), word);
+  }
+
+  // The wider digits come first.
+  ISOMEM_DEVICE size_t offset_of(unsigned digit) const {
+    return rest_ | (mine_ & (16 - 2 * digit));
   }
 
   size_t rest_;

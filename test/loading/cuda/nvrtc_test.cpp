@@ -14,6 +14,7 @@ extern "C" __global__ void sums(int* words) {
   const Tile tile(words + 1, {{1}, {1}});
   words[0] = words[1] = nvshmem_my_pe() + 1;
   nvshmemx_int_sum_reduce_block(NVSHMEM_TEAM_WORLD, words, words, 1);
+  nvshmemx_int_broadcast_block(NVSHMEM_TEAM_WORLD, words, words, 1, 0);
   nvshmemx::tile_sum_reduce_block<Tile, Tile, Coord, isomem::AUTO>(NVSHMEM_TEAM_WORLD, tile, tile, {0}, {1}, 0);
   nvshmemx::tile_collective_wait_block<isomem::AUTO>(NVSHMEM_TEAM_WORLD, 0);
   if (threadIdx.x == 0) nvshmem_int_atomic_add(words + 2, 5, (nvshmem_my_pe() + 1) % nvshmem_n_pes());

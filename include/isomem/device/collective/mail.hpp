@@ -64,18 +64,16 @@ class Mail {
 
   ISOMEM_DEVICE Content read(Spot letter) const {
     const char* const part = slice_.source(letter.member);
-    Content content;
-    for_each_unit(part, letter.index, [&](auto piece, int unit, int offset, int bytes) {
-      content.at[unit] = read_parts<Unit, decltype(piece)>(part + offset, bytes);
-    });
-    return content;
+    if (has_whole_units(part)) return read_in<Unit>(part, letter.index);
+    if (has_halves()) return read_in<uint16_t>(part, letter.index);
+    return read_in<Word<kElementBytes>>(part, letter.index);
   }
 
   ISOMEM_DEVICE void write(Spot letter, Content content) const {
     char* const part = slice_.dest(letter.member);
-    for_each_unit(part, letter.index, [&](auto piece, int unit, int offset, int bytes) {
-      write_parts<decltype(piece)>(part + offset, bytes, content.at[unit]);
-    });
+    if (has_whole_units(part)) return write_in<Unit>(part, letter.index, content);
+    if (has_halves()) return write_in<uint16_t>(part, letter.index, content);
+    write_in<Word<kElementBytes>>(part, letter.index, content);
   }
 
   // The one part of the source, as the letters from `first` on.
@@ -117,22 +115,38 @@ class Mail {
   static constexpr bool kKeepsLanesTogether = Group::kTypicalSize == platform::kWarpSize &&
                                               (kElementBytes <= 4 || !platform::kShortOfRegisters);
 
-  // Calls visit(the widest word that can be accessed, unit, its offset, the bytes from there on).
-  template <class Visit>
-  ISOMEM_DEVICE void for_each_unit(const char* part, unsigned index, Visit visit) const {
-    const auto bytes = static_cast<int>(slice_.bytes());
-    const auto visit_all = [&](auto piece) {
-      ISOMEM_UNROLL
-      for (int unit = 0; unit < int{Content::kCount}; ++unit) {
-        const auto offset = static_cast<int>((unit * letters_ + index) * sizeof(Unit));
-        visit(piece, unit, offset, bytes - offset);
-      }
-    };
-    if (kElementBytes >= sizeof(Unit) || slice_.operands.element_bytes >= sizeof(Unit) ||
-        (address_of(part) | bytes) % sizeof(Unit) == 0) {
-      visit_all(Unit{});
-    } else {
-      visit_all(Word<kElementBytes>{});
+  ISOMEM_DEVICE int bytes() const { return static_cast<int>(slice_.bytes()); }
+
+  ISOMEM_DEVICE bool has_whole_units(const char* part) const {
+    return kElementBytes >= sizeof(Unit) || slice_.operands.element_bytes >= sizeof(Unit) ||
+           (address_of(part) | bytes()) % sizeof(Unit) == 0;
+  }
+
+  ISOMEM_DEVICE bool has_halves() const {
+    return kElementBytes == 1 && slice_.operands.element_bytes == 2;
+  }
+
+  ISOMEM_DEVICE int offset_of(int unit, unsigned index) const {
+    return static_cast<int>((unit * letters_ + index) * sizeof(Unit));
+  }
+
+  template <class Access>
+  ISOMEM_DEVICE Content read_in(const char* part, unsigned index) const {
+    Content content;
+    ISOMEM_UNROLL
+    for (int unit = 0; unit < int{Content::kCount}; ++unit) {
+      const int offset = offset_of(unit, index);
+      content.at[unit] = read_parts<Unit, Access>(part + offset, bytes() - offset);
+    }
+    return content;
+  }
+
+  template <class Access>
+  ISOMEM_DEVICE void write_in(char* part, unsigned index, Content content) const {
+    ISOMEM_UNROLL
+    for (int unit = 0; unit < int{Content::kCount}; ++unit) {
+      const int offset = offset_of(unit, index);
+      write_parts<Access>(part + offset, bytes() - offset, content.at[unit]);
     }
   }
 
