@@ -50,14 +50,16 @@ struct Copying : Unchanged {
   }
 
   // A copy to a team is bound by its stores, and a copy of rows has no registers for more loads. A
-  // block large enough to keep its multiprocessor busy needs no more either.
+  // block large enough to keep its multiprocessor busy needs no more either, once it has several
+  // rounds.
   template <class Group, class Region, class From, class To>
   ISOMEM_DEVICE static void body(Group group, Peel<Region> peel, From from, To to) {
     using Access =
         stdx::conditional_t<kIsOnTeam<To>, CollectiveAccess<Group, Region>, AlignedAccess<Pack>>;
     if constexpr (kIsOnTeam<To> || !kIsRun<Region>) {
       sweep<Copying, InFlight<4, 1>>(group, Access{}, peel.body(), from, to);
-    } else if (platform::kIssuesInOrder && (!kHasWarps<Group> || group.size() < 512)) {
+    } else if (platform::kIssuesInOrder &&
+               (!kHasWarps<Group> || group.size() < 512 || peel.body_packs() <= 4 * group.size())) {
       sweep<Copying, InFlight<8, 1>>(group, Access{}, peel.body(), from, to);
     } else {
       relay<4>(group, Access{}, peel.body(), from.address, to.address);

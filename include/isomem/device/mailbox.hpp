@@ -28,7 +28,7 @@ class Mailbox {
     return letters > 0 && letters <= 4 * (Group::kTypicalSize + 1);
   }
 
-  // The same where each of them is stored separately for every member.
+  // The same where a thread has to store something for each letter of each member.
   ISOMEM_DEVICE static bool is_quick_one_by_one(Team team, unsigned letters) {
     return is_quick(letters) && letters * team.size() <= 16 * (Group::kTypicalSize + 4);
   }

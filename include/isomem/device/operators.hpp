@@ -89,8 +89,11 @@ using Or = Bitwise<Logic::kOr>;
 using Xor = Bitwise<Logic::kXor>;
 
 template <bool kGreatest, class T, class Limits = stdx::numeric_limits<T>>
+inline constexpr T kLosingNumber = kGreatest ? Limits::lowest() : Limits::max();
+
+template <bool kGreatest, class T, class Limits = stdx::numeric_limits<T>>
 inline constexpr T kLoser =
-    Limits::has_quiet_NaN ? Limits::quiet_NaN() : (kGreatest ? Limits::lowest() : Limits::max());
+    Limits::has_quiet_NaN ? Limits::quiet_NaN() : kLosingNumber<kGreatest, T>;
 
 // A NaN loses to any number, and of two equal values the lower rank's stands.
 template <bool kGreatest>

@@ -30,7 +30,7 @@ ISOMEM_DEVICE void copy_in_step(Group group, char* to, const char* from, size_t 
     // One warp sees to the edges while the others go on.
     copy(group, Run{bytes}, at(from), at(to));
   } else {
-    Tail tail(group, to, from, bytes);
+    const Tail tail(group, to, from, bytes);
     copy(group, Run{tail.rest()}, at(from), at(to));
     tail.store(to);
   }

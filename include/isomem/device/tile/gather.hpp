@@ -30,6 +30,13 @@ ISOMEM_DEVICE void push_to_all(Group group, Team team, const Tiles<T>& tiles) {
   group.sync();
 }
 
+// Finding the slots costs as much as two more letters.
+template <class Group>
+ISOMEM_DEVICE bool suits_mail(Team team, size_t letters) {
+  return PieceMailbox<Group>::suits(team, letters) &&
+         PieceMailbox<Group>::is_quick_one_by_one(team, static_cast<unsigned>(letters) + 2);
+}
+
 template <class Group, class T>
 ISOMEM_DEVICE void gather_by_mail(Group group, Team team, const Tiles<T>& tiles) {
   const Letters<T> letters(tiles.src.extent);
@@ -66,7 +73,7 @@ ISOMEM_DEVICE int allgather(Group group, int handle, const Tiles<T>& tiles) {
   mine.require_symmetric_dst();
 
   if constexpr (kAlgorithm == AUTO) {
-    if (PieceMailbox<Group>::suits(team, Letters<T>::needed_for(tiles.src.extent))) {
+    if (suits_mail<Group>(team, Letters<T>::needed_for(tiles.src.extent))) {
       gather_by_mail(group, team, tiles);
       return 0;
     }
