@@ -11,10 +11,12 @@ using enum Direction;
 
 namespace {
 
-// Extent is a number of bytes, or device::Strided.
+// Extent is a number of bytes, or device::Strided. Compiled in one piece, since on the CPU a short
+// put costs little more than its calls.
 template <class Extent>
-void transfer(const char* call, When when, Direction direction, void* dest, const void* source,
-              Extent extent, int pe) {
+[[gnu::flatten, gnu::noinline]] void transfer(const char* call, When when, Direction direction,
+                                              void* dest, const void* source, Extent extent,
+                                              int pe) {
   or_end_job(call, [&] { Rma(started_job(), when, pe).transfer(direction, dest, source, extent); });
 }
 

@@ -1,14 +1,22 @@
 #include "platform/work.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 
+#include "core/bytes.hpp"
 #include "platform/cpu/stream.hpp"
 
 namespace isomem::platform {
 
+// In pieces: on AMD's processors, glibc gives lengths beyond the second cache to a loop that is
+// slower than the copy instruction.
 void copy_run_async(char* to, const char* from, std::size_t bytes, isomem_stream_t stream) {
-  resolve(stream).enqueue([=] { std::memcpy(to, from, bytes); });
+  static constexpr std::size_t kPiece = 128 * kKiB;
+  resolve(stream).enqueue([=] {
+    for (std::size_t done = 0; done < bytes; done += kPiece)
+      std::memcpy(to + done, from + done, std::min(kPiece, bytes - done));
+  });
 }
 
 void copy_rows_async(Pitched<char> to, Pitched<const char> from, std::size_t row_bytes,
