@@ -103,7 +103,7 @@ bool check_together(Job& job, const Team& team, const CollectiveCall& call) {
         sources_alike &= theirs.source == mine.source;
       });
   if (dissenter) end_on_mismatch(job, team, call, *dissenter);
-  return sources_alike || !pulls(call.pattern);
+  return sources_alike || gathers(call.pattern);  // which only store to peers
 }
 
 void run_for_host(Job& job, const Team& team, const CollectiveCall& call, Plan plan) {

@@ -18,9 +18,6 @@ ISOMEM_HOST_DEVICE constexpr bool gathers(Pattern pattern) {
   return pattern == Pattern::kAlltoall || pattern == Pattern::kFcollect;
 }
 
-// Whether members load from each other's sources.
-ISOMEM_HOST_DEVICE constexpr bool pulls(Pattern pattern) { return !gathers(pattern); }
-
 // No element is split between letters.
 ISOMEM_HOST_DEVICE constexpr size_t bytes_per_letter(size_t element_bytes) {
   return sizeof(Payload) / element_bytes * element_bytes;
