@@ -45,7 +45,8 @@ T plain_loop(Op op, const std::vector<std::vector<T>>& inputs, size_t index) {
     if (op == Op::kMin) total = std::min(total, value);
     if (op != Op::kSum) continue;
     if constexpr (std::is_integral_v<T>) {
-      total = static_cast<T>(static_cast<uint64_t>(total) + static_cast<uint64_t>(value));
+      const uint64_t wrapped = static_cast<uint64_t>(total) + static_cast<uint64_t>(value);
+      total = static_cast<T>(wrapped);
     } else {
       total += value;
     }
